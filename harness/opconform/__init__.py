@@ -1,0 +1,58 @@
+"""Differential conformance testing for tensor frameworks.
+
+The public API is what ``__all__`` lists. It is imported on first use, so that the command line
+starts fast.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from opconform.errors import BackendError, OpconformError, SpecError, UsageError
+from opconform.vocabulary import Kind, Outcome, Status
+
+if TYPE_CHECKING:
+    from opconform.execution.run import run
+    from opconform.execution.tally import Counts
+    from opconform.findings.finding import Finding
+    from opconform.findings.replay import ReplayResult, replay
+    from opconform.inspection import BackendInfo, OpInfo, check, list_backends, list_ops, spec_schema
+    from opconform.store.result import HarnessError, RunResult
+
+__all__ = [
+    "BackendError",
+    "BackendInfo",
+    "Counts",
+    "Finding",
+    "HarnessError",
+    "Kind",
+    "OpInfo",
+    "OpconformError",
+    "Outcome",
+    "ReplayResult",
+    "RunResult",
+    "SpecError",
+    "Status",
+    "UsageError",
+    "check",
+    "list_backends",
+    "list_ops",
+    "replay",
+    "run",
+    "spec_schema",
+]
+
+_HOMES = {
+    "execution.run": ("run",),
+    "execution.tally": ("Counts",),
+    "findings.finding": ("Finding",),
+    "findings.replay": ("ReplayResult", "replay"),
+    "inspection": ("BackendInfo", "OpInfo", "check", "list_backends", "list_ops", "spec_schema"),
+    "store.result": ("HarnessError", "RunResult"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"opconform.{home}"), name)
+    raise AttributeError(f"module 'opconform' has no attribute {name!r}")

@@ -1,0 +1,3 @@
+from opconform.cli.commands import app
+
+app(prog_name="opconform")

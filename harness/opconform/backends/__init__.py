@@ -1,0 +1,1 @@
+"""Calling frameworks, each in a worker process."""

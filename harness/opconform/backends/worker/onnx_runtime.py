@@ -1,0 +1,66 @@
+"""ONNX Runtime on the CPU, with its default graph optimisations."""
+
+from __future__ import annotations
+
+import ctypes
+from typing import Any
+
+import numpy as np
+import onnx
+import onnxruntime
+
+from .adapter import Unsupported
+from .onnx_graph import ELEMENT_TYPES, Graph, Node, Value
+from .onnx_model import OnnxAdapter, build_model
+from .wire import Tensor, storage
+
+_DTYPES = {"float": "float32", "double": "float64"}
+
+
+class OnnxRuntime(OnnxAdapter):
+    def __init__(self) -> None:
+        onnxruntime.set_default_logger_severity(4)
+        self._options = onnxruntime.SessionOptions()
+        self._options.intra_op_num_threads = 1
+        self._options.log_severity_level = 4
+        super().__init__(onnxruntime.__version__, self._newest_opset())
+
+    def run(self, model: onnx.ModelProto, feeds: dict[str, Tensor]) -> list[Tensor]:
+        session = self._load(model)
+        values = {name: _to_value(tensor) for name, tensor in feeds.items()}
+        return [_from_value(value) for value in session.run_with_ort_values(None, values)]
+
+    def _load(self, model: onnx.ModelProto) -> Any:
+        providers = ["CPUExecutionProvider"]
+        return onnxruntime.InferenceSession(model.SerializeToString(), self._options, providers)
+
+    def _newest_opset(self) -> int:
+        operands = {"x": Tensor("float32", np.zeros(1, np.float32))}
+        graph = Graph([Node("Identity", ["x"], ["y"], {})], operands)
+        for opset in range(onnx.defs.onnx_opset_version(), 6, -1):
+            try:
+                self._load(build_model(graph, [Value("y")], opset))
+            except Exception as error:
+                refusal = error
+            else:
+                return opset
+        raise refusal
+
+
+def _to_value(tensor: Tensor) -> Any:
+    if tensor.dtype != "bfloat16":
+        return onnxruntime.OrtValue.ortvalue_from_numpy(tensor.array)
+    if not hasattr(onnxruntime.OrtValue, "ortvalue_from_numpy_with_onnx_type"):
+        raise Unsupported("this release cannot be fed bfloat16 from Python")
+    element = ELEMENT_TYPES["bfloat16"]
+    return onnxruntime.OrtValue.ortvalue_from_numpy_with_onnx_type(tensor.array, element)
+
+
+def _from_value(value: Any) -> Tensor:
+    name = value.data_type().removeprefix("tensor(").removesuffix(")")
+    if name != "bfloat16":
+        return Tensor(_DTYPES.get(name, name), np.array(value.numpy()))
+    bits = np.empty(value.shape(), storage(name))
+    if bits.size:
+        ctypes.memmove(bits.ctypes.data, value.data_ptr(), bits.nbytes)
+    return Tensor(name, bits)

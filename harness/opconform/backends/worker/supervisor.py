@@ -1,0 +1,52 @@
+"""Imports a framework once, and forks a fresh child to run cases whenever the harness asks.
+
+The supervisor never runs an op: the children of a process that did would hang in its thread pools.
+It ends its child and itself when the harness closes the control socket, or dies.
+"""
+
+from __future__ import annotations
+
+import os
+import resource
+import select
+import signal
+import socket
+import sys
+import traceback
+
+from .serving import load_adapter, serve
+from .wire import Channel
+
+
+def main(adapter: str, control_fd: int) -> None:
+    control = Channel(socket.socket(fileno=control_fd))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    if sys.platform == "linux":  # elsewhere, system libraries do not survive a fork
+        try:
+            load_adapter(adapter)
+        except Exception:
+            traceback.print_exc()  # the child tries again, and reports the failure
+    while True:
+        request, descriptors, _, _ = socket.recv_fds(control.socket, 1, 1)
+        if not request:
+            os._exit(0)
+        if descriptors:
+            control.send(_run_child(adapter, descriptors[0], control))
+
+
+def _run_child(adapter: str, descriptor: int, control: Channel) -> int:
+    """Returns the child's exit code, or minus the signal that ended it."""
+    child = os.fork()
+    if child == 0:
+        try:
+            control.close()
+            serve(adapter, Channel(socket.socket(fileno=descriptor)))
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            os._exit(1)
+    os.close(descriptor)
+    # The harness writes one byte when the child has hung, has gone or is no longer wanted.
+    select.select([control.socket], [], [])
+    os.kill(child, signal.SIGKILL)
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])

@@ -1,0 +1,197 @@
+"""The commands and their options."""
+
+import json
+import signal
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import opconform
+from opconform import defaults
+from opconform.cli import terminal
+
+app = typer.Typer(
+    help="Find where a tensor framework disagrees with the mathematics.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+_USAGE, _INCOMPLETE, _CANNOT_TELL = 2, 3, 125
+
+Specs = Annotated[
+    list[Path], typer.Option(metavar="DIR", help="A folder of your own specs.", show_default=False)
+]
+Python = Annotated[
+    list[str],
+    typer.Option(
+        metavar="FRAMEWORK=PATH", help="Run a framework in another interpreter.", show_default=False
+    ),
+]
+Timeout = Annotated[float, typer.Option(metavar="S", help="The seconds that one case may take.")]
+
+
+class Listing(StrEnum):
+    OPS = "ops"
+    BACKENDS = "backends"
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version  # noqa: PLC0415 (slow to import)
+
+        print("opconform", version("opconform"))
+        raise typer.Exit
+
+
+@app.callback()
+def _main(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    # A CI system that cancels a job sends SIGTERM. Clean up as after Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+@app.command()
+def run(
+    op: Annotated[
+        list[str], typer.Option(metavar="GLOB", help="The ops to check.", show_default="all")
+    ] = [],
+    backend: Annotated[
+        list[str],
+        typer.Option(metavar="NAME", help="The backends.", show_default=", ".join(defaults.BACKENDS)),
+    ] = [],
+    dtype: Annotated[
+        list[str], typer.Option(metavar="NAME", help="The first operand's dtypes.", show_default="all")
+    ] = [],
+    cases: Annotated[int, typer.Option(metavar="N", help="The cases per op.")] = defaults.CASES,
+    seed: Annotated[int, typer.Option(metavar="N", help="Picks the cases.")] = defaults.SEED,
+    specs: Specs = [],
+    python: Python = [],
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", help="Ops at a time.", show_default="the cores, up to 8")
+    ] = None,
+    timeout: Timeout = defaults.TIMEOUT,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="A new or empty folder.", show_default="runs/DATE-TIME"),
+    ] = None,
+    exit_zero: Annotated[bool, typer.Option("--exit-zero", help="Exit 0 despite findings.")] = False,
+) -> None:
+    """Check ops on backends, and write a report.
+
+    Exits 0 with no finding, 1 with findings, 2 on bad usage or a bad spec, and 3 if the run is
+    incomplete. The options --op, --backend, --dtype, --specs and --python may be repeated.
+    """
+    with _errors(), terminal.progress() as progress:
+        result = opconform.run(
+            ops=op,
+            backends=backend,
+            dtypes=dtype,
+            cases=cases,
+            seed=seed,
+            specs=specs,
+            python=_pairs(python),
+            jobs=jobs,
+            timeout=timeout,
+            out=out,
+            progress=progress,
+        )
+    terminal.show_run(result)
+    raise typer.Exit(0 if exit_zero and result.exit_code == 1 else result.exit_code)
+
+
+@app.command("list")
+def list_(
+    what: Annotated[Listing, typer.Argument(metavar="ops|backends", case_sensitive=False)],
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    specs: Specs = [],
+    python: Python = [],
+) -> None:
+    """List the ops or the backends."""
+    with _errors():
+        if what is Listing.OPS:
+            rows = [asdict(each) for each in opconform.list_ops(specs=specs)]
+            columns = ["op", "family", "bindings", "summary"]
+        else:
+            rows = [asdict(each) for each in opconform.list_backends(python=_pairs(python))]
+            columns = ["backend", "dialect", "version", "problem"]
+    if as_json:
+        print(json.dumps(rows, indent=1))
+    else:
+        terminal.show_rows(columns, rows)
+
+
+@app.command()
+def check(
+    paths: Annotated[
+        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Spec files, or folders of them.")
+    ] = None,
+) -> None:
+    """Validate specs: the built-in ones, unless you name others."""
+    with _errors():
+        checked = opconform.check(paths or ())
+    print(f"{terminal.counted(len(checked), 'spec')} checked, no errors")
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of a spec file, for editors."""
+    print(json.dumps(opconform.spec_schema(), indent=1))
+
+
+@app.command()
+def replay(
+    file: Annotated[Path, typer.Argument(metavar="FILE.json", help="A finding's case.")],
+    backend: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The backend.", show_default="the finding's")
+    ] = None,
+    python: Python = [],
+    specs: Specs = [],
+    timeout: Timeout = defaults.TIMEOUT,
+) -> None:
+    """Run a finding's case again.
+
+    Exits 0 on a pass, 1 on the recorded kind of failure and 125 on anything else, as git bisect run
+    expects.
+    """
+    with _errors(always=_CANNOT_TELL):
+        result = opconform.replay(file, backend=backend, python=_pairs(python), specs=specs, timeout=timeout)
+    terminal.show_replay(result)
+    raise typer.Exit(result.exit_code)
+
+
+def _pairs(options: Sequence[str]) -> dict[str, str]:
+    pairs = {}
+    for option in options:
+        framework, _, path = option.partition("=")
+        if not path:
+            raise opconform.UsageError(f"--python takes FRAMEWORK=PATH, not {option!r}")
+        pairs[framework] = path
+    return pairs
+
+
+@contextmanager
+def _errors(always: int | None = None) -> Iterator[None]:
+    """Turn errors into a message and an exit code. Never 1, which means that a framework failed."""
+    try:
+        yield
+    except (opconform.OpconformError, OSError) as error:
+        terminal.show_error(str(error))
+        code = _USAGE if isinstance(error, opconform.UsageError) else _INCOMPLETE
+        raise typer.Exit(always or code) from None
+    except KeyboardInterrupt:
+        terminal.show_error("interrupted")
+        raise typer.Exit(128 + signal.SIGINT) from None
+    except Exception:
+        traceback.print_exc()
+        raise typer.Exit(always or _INCOMPLETE) from None

@@ -1,0 +1,120 @@
+"""What the commands print."""
+
+from __future__ import annotations
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from rich import box
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.table import Table
+
+from opconform.report.text import one_line
+from opconform.vocabulary import Kind, Outcome
+
+if TYPE_CHECKING:
+    from opconform import ReplayResult, RunResult
+
+_MOST_ROWS = 10
+
+
+def _console() -> Console:
+    width = None if sys.stdout.isatty() else 200
+    return Console(markup=False, emoji=False, highlight=False, width=width)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def show_error(message: str) -> None:
+    for line in message.splitlines():
+        print(f"error: {one_line(line)}", file=sys.stderr)
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[int, int], None]]:
+    """A bar on a terminal, and elsewhere a line for every tenth of the work."""
+    if not sys.stderr.isatty():
+        yield _progress_lines()
+        return
+    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
+    # Drawn from this thread only: the jobs are forked meanwhile, which a second thread makes unsafe.
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False, redirect_stderr=False)
+    task = bar.add_task("Starting the backends", total=None)
+    with bar:
+        yield lambda done, total: bar.update(task, description="Cases", completed=done, total=total, refresh=True)
+
+
+def _progress_lines() -> Callable[[int, int], None]:
+    start, shown = time.monotonic(), -1
+
+    def report(done: int, total: int) -> None:
+        nonlocal shown
+        if total and 10 * done // total > shown:
+            shown = 10 * done // total
+            print(f"{done:,} of {total:,} cases, {time.monotonic() - start:.0f} s", file=sys.stderr)
+
+    return report
+
+
+def show_rows(columns: Sequence[str], rows: Sequence[Mapping[str, Any]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for name in columns:
+        numeric = all(isinstance(row[name], int) for row in rows)
+        table.add_column(name, justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(_cell(row[name]) for name in columns))
+    console = _console()
+    for line in console.render_lines(table, pad=False):
+        print("".join(segment.text for segment in line).rstrip())
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(value)
+    return f"{value:,}" if isinstance(value, int) else one_line(str(value or ""))
+
+
+def show_run(result: RunResult) -> None:
+    found = Counter(finding.backend for finding in result.findings)
+    totals = [
+        {"backend": name, "findings": found[name]} | {o: getattr(result.total(name), o) for o in Outcome}
+        for name in result.versions
+    ]
+    print()
+    show_rows(["backend", *Outcome, "findings"], totals)
+    _show_gravest(result)
+    for error in result.harness_errors[:_MOST_ROWS]:
+        show_error(one_line(error.message))
+    if result.incomplete:
+        show_error(f"the run is incomplete: {'; '.join(result.incomplete)}")
+    print(f"\n{counted(len(result.findings), 'finding')}. Open {result.folder / 'report.html'}")
+    if result.findings:
+        script = result.folder / "findings" / f"{result.findings[0].id}.py"
+        print(f"Each has a script that shows it, such as {script}")
+
+
+def _show_gravest(result: RunResult) -> None:
+    """One row for each op, backend and kind."""
+    rows: dict[tuple[str, str, Kind], dict[str, Any]] = {}
+    for finding in result.findings:
+        rows.setdefault((finding.op, finding.backend, finding.kind), {"id": finding.id, **vars(finding)})
+    if rows:
+        print()
+        show_rows(["id", "kind", "op", "backend", "dtype", "trigger"], list(rows.values())[:_MOST_ROWS])
+    if suspect := sorted({finding.op for finding in result.findings if finding.reference_suspect}):
+        print(f"\nThe reference is suspect where frameworks agree against it: {', '.join(suspect)}")
+
+
+def show_replay(result: ReplayResult) -> None:
+    outcome = f"{result.outcome} ({result.kind})" if result.kind else result.outcome
+    detail = f": {result.detail}" if result.detail else ""
+    print(one_line(f"{result.backend} {result.version}: {outcome}{detail}"))
+    if result.kind not in (None, result.recorded):
+        print(f"The recorded kind of failure is {result.recorded}.")

@@ -1,0 +1,1 @@
+"""Judging what a backend returned against what the reference allows."""

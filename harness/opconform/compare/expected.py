@@ -1,0 +1,109 @@
+"""Turns the reference's answer and an accuracy model into the ranges that each element may take."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from opconform.compare.acceptance import comparable
+from opconform_reference.answer import Answer, Array
+from opconform_reference.precision import (
+    DType,
+    finite_size,
+    float_format,
+    is_half,
+    is_inexact,
+    round_to,
+    ulp,
+)
+
+Range = tuple[Array, Array]
+
+
+@dataclass(frozen=True)
+class Expected:
+    """One output. With neither ``ulps`` nor an error in the answer, it must be exact.
+
+    ``flushed`` is None for the strict reading. Otherwise subnormal results may be flushed to zero,
+    and it holds the same output for each way of flushing the subnormal inputs.
+    """
+
+    answer: Answer
+    dtype: DType
+    ulps: float | None = None
+    flushed: tuple["Expected", ...] | None = None
+
+    @cached_property
+    def value(self) -> Array:
+        return round_to(self.answer.value, self.dtype)
+
+    @cached_property
+    def masked(self) -> Array | None:
+        masks = [self.answer.undefined, *(other.masked for other in self.flushed or ())]
+        if self.answer.error is not None and is_inexact(self.dtype):
+            covers_all = float_format(self.dtype).largest + finite_size(self.answer.value)
+            masks.append(np.isfinite(self.answer.value) & ~(self.answer.error < covers_all))
+        union = None
+        for mask in masks:
+            if mask is not None and np.any(mask):
+                union = np.broadcast_to(mask if union is None else mask | union, self.value.shape)
+        return union
+
+    @property
+    def rounding(self) -> float:
+        """The relative error, beyond the model's, up to which a failure is one of accuracy."""
+        if not is_inexact(self.dtype) or (self.ulps is None and self.answer.error is None):
+            return 0.0
+        return float_format(self.dtype).eps * (4 if is_half(self.dtype) else 16)
+
+    @cached_property
+    def ranges(self) -> list[Range]:
+        ranges = [self._around(value) for value in (self.answer.value, *self.answer.also)]
+        if self.flushed is None:
+            return ranges
+        others = [each for other in self.flushed for each in other.ranges]
+        if is_inexact(self.dtype):
+            tiny = float_format(self.dtype).smallest_normal
+            # Where subnormal inputs count as zero, any of them may be handed on in zero's place.
+            others += [_where_subnormal(each, tiny, np.nextafter(tiny, 0)) for each in others]
+            others += [_where_subnormal(each, tiny, 0.0) for each in ranges]
+        return ranges + others
+
+    def _around(self, value: Array) -> Range:
+        if not self.rounding:
+            point = comparable(round_to(np.asarray(value), self.dtype))
+            return point, point
+        own = float_format(value.dtype).eps
+        value = value.astype(np.promote_types(value.dtype, np.float64), copy=False)
+        size = finite_size(value)
+        # Rounding the ends of the range below adds the last half ulp.
+        tolerance = self.answer.error if self.ulps is None else (self.ulps - 0.5) * ulp(size, self.dtype)
+        tolerance = tolerance + 2 * own * size
+        part = self.dtype
+        if self.dtype.kind == "c":
+            value, tolerance = np.stack([value.real, value.imag], -1), tolerance[..., None]
+            part = np.finfo(self.dtype).dtype
+        tolerance = np.where(np.isfinite(value), tolerance, 0)
+        low, high = (round_to(np.asarray(end), part) for end in (value - tolerance, value + tolerance))
+        return low.astype(np.float64), high.astype(np.float64)
+
+
+def _where_subnormal(accepted: Range, tiny: float, reach: float) -> Range:
+    low, high = accepted
+    touches = (low < tiny) & (high > -tiny)
+    return np.where(touches, -reach, low), np.where(touches, reach, high)
+
+
+def flush(array: Array) -> Array:
+    """Subnormal numbers replaced by zeros of their sign; the same object if there are none."""
+    if not is_inexact(array.dtype):
+        return array
+    parts = comparable(array)
+    subnormal = (parts != 0) & (np.abs(parts) < float_format(array.dtype).smallest_normal)
+    return from_comparable(np.where(subnormal, parts * 0, parts), array.dtype) if subnormal.any() else array
+
+
+def from_comparable(parts: Array, dtype: DType) -> Array:
+    if dtype.kind == "c":
+        parts = np.ascontiguousarray(parts).view(np.complex128)[..., 0]
+    return np.asarray(parts).astype(dtype)

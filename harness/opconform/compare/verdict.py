@@ -1,0 +1,143 @@
+"""Compares outputs with an expectation: shape first, then dtype, then values."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from opconform.case import Case
+from opconform.compare.acceptance import comparable, outside, relaxed
+from opconform.compare.expected import Expected, flush
+from opconform.compare.oracle import Expectation, Property
+from opconform.vocabulary import Kind, Outcome
+from opconform_reference.answer import Array
+from opconform_reference.precision import BFLOAT16, is_inexact
+
+ORDINARY_SYMPTOM = "number->number"
+_CLASSES = ("number", "inf", "nan")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What became of a case. ``fault`` marks a harness error, which ``detail`` describes."""
+
+    outcome: Outcome
+    kind: Kind | None = None
+    symptom: str = ""
+    detail: str = ""
+    fault: bool = False
+    masked: int = 0
+    flushed: bool = False
+    zero_sign: bool = False
+    outputs: Sequence[Array] = ()
+    expectation: Expectation | None = None
+
+    def fails_like(self, other: "Verdict") -> bool:
+        return self.kind is not None and (self.kind, self.symptom) == (other.kind, other.symptom)
+
+
+def compare(
+    case: Case,
+    outputs: Sequence[Array],
+    strict: Expectation,
+    allowing_flushes: Callable[[], Expectation],
+) -> Verdict:
+    expectation = strict
+    failure = _wrong_layout(outputs, strict)
+    if failure is None and _wrong_values(case, outputs, strict):
+        expectation = allowing_flushes()
+        failure = _wrong_values(case, outputs, expectation)
+    if failure:
+        return replace(failure, outputs=outputs, expectation=expectation)
+    masks = [each.masked for each in expectation.outputs if each.masked is not None]
+    masked = sum(int(np.count_nonzero(mask)) for mask in masks)
+    if masked and masked == sum(output.size for output in outputs):
+        return Verdict(Outcome.INCONCLUSIVE, detail="every element is undefined", masked=masked)
+    return Verdict(
+        Outcome.PASSED,
+        masked=masked,
+        flushed=expectation is not strict,
+        zero_sign=not strict.checker and any(map(_other_zero, outputs, strict.outputs)),
+    )
+
+
+def wrong_elements(observed: Array, expected: Expected, *, gross: bool = False) -> Array:
+    """Where the values are wrong; with ``gross``, by more than rounding at unit scale."""
+    ranges = relaxed(expected.ranges, expected.rounding) if gross else expected.ranges
+    return outside(observed, ranges, False if expected.masked is None else expected.masked)
+
+
+def portable(array: Array) -> Array:
+    """The same values in a dtype that NumPy has on its own."""
+    return array.astype(np.float32) if array.dtype == BFLOAT16 else array
+
+
+def _wrong_layout(outputs: Sequence[Array], expectation: Expectation) -> Verdict | None:
+    for kind, part in ((Kind.SHAPE, "shape"), (Kind.DTYPE, "dtype")):
+        for position, (observed, expected) in enumerate(zip(outputs, expectation.outputs, strict=True)):
+            got, wanted = getattr(observed, part), getattr(expected.value, part)
+            if got != wanted:
+                detail = f"{_prefix(position, outputs)}expected {part} {wanted}, observed {got}"
+                return Verdict(Outcome.FAILED, kind, detail=detail)
+    return None
+
+
+def _wrong_values(case: Case, outputs: Sequence[Array], expectation: Expectation) -> Verdict | None:
+    if expectation.checker:
+        problem = _broken_property(case, outputs, expectation.checker)
+        return Verdict(Outcome.FAILED, Kind.VALUE, ORDINARY_SYMPTOM, problem) if problem else None
+    slight = None
+    for position, (observed, expected) in enumerate(zip(outputs, expectation.outputs, strict=True)):
+        if observed.tobytes() == expected.value.tobytes():
+            continue
+        wrong = wrong_elements(observed, expected)
+        if not wrong.any():
+            continue
+        gross = wrong_elements(observed, expected, gross=True)
+        kind, shown = (Kind.VALUE, gross) if gross.any() else (Kind.ACCURACY, wrong)
+        symptom, index = _symptom(observed, expected.value, shown)
+        detail = (
+            f"{_prefix(position, outputs)}expected {portable(expected.value)[index]!s}, "
+            f"observed {portable(observed)[index]!s} at {list(index)} "
+            f"({np.count_nonzero(wrong)} of {wrong.size} wrong)"
+        )
+        failure = Verdict(Outcome.FAILED, kind, symptom, detail)
+        if kind is Kind.VALUE:
+            return failure
+        slight = slight or failure
+    return slight
+
+
+def _broken_property(case: Case, outputs: Sequence[Array], checker: Property) -> str | None:
+    def check(prepare: Callable[[Array], Array]) -> str | None:
+        operands = {name: portable(prepare(array)) for name, array in case.operands.items()}
+        result = [portable(prepare(output)) for output in outputs]
+        problem = checker.check(result, **case.arguments_with(operands), **checker.options)
+        return None if problem is None else str(problem)
+
+    problem = check(np.asarray)
+    return None if problem and checker.flushing and not check(flush) else problem
+
+
+def _symptom(observed: Array, expected: Array, wrong: Array) -> tuple[str, tuple[int, ...]]:
+    """The most ordinary symptom among the wrong elements, and the first element that has it."""
+    codes = np.where(wrong, 3 * _classes(expected) + _classes(observed), 9)
+    index = tuple(map(int, np.unravel_index(np.argmin(codes), codes.shape)))
+    wanted, got = divmod(int(codes[index]), 3)
+    return f"{_CLASSES[wanted]}->{_CLASSES[got]}", index
+
+
+def _classes(array: Array) -> Array:
+    array = portable(array)
+    return np.where(np.isnan(array), 2, np.isinf(array))
+
+
+def _other_zero(observed: Array, expected: Expected) -> bool:
+    if not is_inexact(observed.dtype) or observed.all():
+        return False
+    got, wanted = comparable(observed), comparable(expected.value)
+    return bool(((got == 0) & (wanted == 0) & (np.signbit(got) != np.signbit(wanted))).any())
+
+
+def _prefix(position: int, outputs: Sequence[Array]) -> str:
+    return f"output {position}: " if len(outputs) > 1 else ""

@@ -1,0 +1,6 @@
+"""The defaults that the command line shows and the Python API uses."""
+
+CASES = 1000
+SEED = 0
+TIMEOUT = 10.0
+BACKENDS = ("tensorflow", "torch", "onnxruntime")

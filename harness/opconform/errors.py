@@ -1,0 +1,35 @@
+"""The errors that opconform reports to its user in one message, without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class OpconformError(Exception):
+    """The base of every error that opconform raises on purpose."""
+
+
+class UsageError(OpconformError):
+    """An option or a file is not usable. The command line exits 2."""
+
+
+class SpecError(UsageError):
+    """A spec is broken. The message starts with the file and the line."""
+
+
+class BackendError(OpconformError):
+    """A backend cannot start. The command line exits 3."""
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """Say that ``name`` is not a known ``what``, and offer the nearest one."""
+    by_lower = {option.lower(): option for option in known}
+    nearest = get_close_matches(name.lower(), by_lower, n=1, cutoff=0.5)
+    if nearest:
+        return f"unknown {what} {name!r} (did you mean {by_lower[nearest[0]]!r}?)"
+    if 0 < len(by_lower) <= 20:
+        return f"unknown {what} {name!r} (choose from {', '.join(by_lower.values())})"
+    return f"unknown {what} {name!r}"
+
+
+def describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"

@@ -1,0 +1,44 @@
+"""What a run is to do, as plain data that any process can carry out a part of."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+from opconform.generate.strata import indices
+from opconform.spec.catalogue import Catalogue
+from opconform.spec.spec import Spec
+
+
+# Fixed, because what is skipped after a crash, and which case is shrunk, is decided per unit.
+UNIT_SIZE = 1000
+
+
+@dataclass(frozen=True)
+class Unit:
+    """Some consecutive cases of one op, on every backend. Its result depends on no other unit."""
+
+    op: str
+    start: int
+    stop: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    ops: tuple[str, ...]
+    backends: tuple[str, ...]
+    dtypes: tuple[str, ...]
+    cases: int
+    seed: int
+    timeout: float
+    specs: tuple[str, ...]
+    python: Mapping[str, str]
+
+    def units(self, catalogue: Catalogue) -> Iterator[Unit]:
+        for op in self.ops:
+            if set(catalogue[op].dtypes) & set(self.dtypes):
+                for start in range(0, self.cases, UNIT_SIZE):
+                    yield Unit(op, start, min(start + UNIT_SIZE, self.cases))
+
+    def indices(self, spec: Spec, unit: Unit) -> list[int]:
+        """A choice of dtypes picks among the op's cases, and changes none of them."""
+        return list(islice(indices(spec.dtypes, self.dtypes), unit.start, unit.stop))

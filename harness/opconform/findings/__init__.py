@@ -1,0 +1,1 @@
+"""From failed cases to findings: classifying, shrinking, storing and replaying them."""

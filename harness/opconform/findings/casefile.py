@@ -1,0 +1,145 @@
+"""The JSON file of a finding's case. It is data: nothing in it is ever executed."""
+
+import base64
+import json
+import math
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import BaseModel, Field, JsonValue, ValidationError, model_validator
+
+from opconform.case import Case, Presentation
+from opconform.dtypes import DTYPES, NAMES
+from opconform.errors import UsageError, unknown
+from opconform.spec.draws import MAX_ELEMENTS, MAX_RANK
+from opconform.vocabulary import Kind
+from opconform_reference.answer import Array
+from opconform_reference.precision import DType
+
+FORMAT = 1
+MAX_BYTES = 256 * 2**20
+
+
+def _dtype(name: str) -> DType:
+    if name not in DTYPES:
+        raise ValueError(unknown("dtype", name, DTYPES))
+    return DTYPES[name]
+
+
+class StoredTensor(BaseModel):
+    """``data`` is the elements in row-major order, little-endian, in Base64."""
+
+    dtype: str
+    shape: list[Annotated[int, Field(ge=0, le=MAX_ELEMENTS)]] = Field(max_length=MAX_RANK)
+    data: str
+
+    @classmethod
+    def of(cls, array: Array) -> Self:
+        data = base64.b64encode(array.tobytes()).decode()
+        return cls(dtype=str(array.dtype), shape=list(array.shape), data=data)
+
+    @model_validator(mode="after")
+    def _whole(self) -> Self:
+        needed = math.prod(self.shape) * _dtype(self.dtype).itemsize
+        if (held := len(base64.b64decode(self.data, validate=True))) != needed:
+            raise ValueError(f"the shape {self.shape} needs {needed} bytes, not {held}")
+        return self
+
+    def array(self) -> Array:
+        return np.frombuffer(base64.b64decode(self.data), DTYPES[self.dtype]).reshape(self.shape)
+
+
+class WrongElement(BaseModel):
+    output: int
+    index: list[int]
+    expected: str
+    accepted: str
+    observed: str
+
+
+class Documented(BaseModel):
+    reason: str
+    docs: str
+
+
+class CaseFile(BaseModel):
+    """Replaying uses the fields down to ``presentations``. The rest is a record for readers."""
+
+    format: Literal[1]
+    backend: str
+    op: str
+    dtype: str
+    kind: Kind
+    arguments: dict[str, JsonValue]
+    presentations: dict[str, Presentation] = Field(default_factory=dict)
+
+    id: str = ""
+    trigger: str = ""
+    symptom: str = ""
+    version: str = ""
+    call: str = ""
+    detail: str = ""
+    differences: list[Documented] = Field(default_factory=list)
+    expected: list[StoredTensor] = Field(default_factory=list)
+    observed: list[StoredTensor] = Field(default_factory=list)
+    wrong: list[WrongElement] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _readable(self) -> Self:
+        _dtype(self.dtype)
+        self.case()
+        return self
+
+    def case(self) -> Case:
+        arguments = {name: _decode(value) for name, value in self.arguments.items()}
+        return Case(self.dtype, arguments, self.presentations)
+
+
+def encode(value: Any) -> JsonValue:
+    """An argument as JSON. Tensors, dtypes and non-finite numbers become objects."""
+    if isinstance(value, np.ndarray):
+        return StoredTensor.of(value).model_dump()
+    if isinstance(value, np.dtype):
+        return {"dtype": NAMES[value]}
+    if isinstance(value, list | tuple):
+        return [encode(item) for item in value]
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, float) and not math.isfinite(value):
+        return {"float": str(value)}
+    return str(value) if isinstance(value, str) else value  # type: ignore[no-any-return]
+
+
+def _decode(value: JsonValue) -> Any:
+    match value:
+        case list():
+            return [_decode(item) for item in value]
+        case {"data": _}:
+            return StoredTensor.model_validate(value).array()
+        case {"dtype": str(name)}:
+            return _dtype(name)
+        case {"float": str(number)}:
+            return float(number)
+        case dict():
+            raise ValueError("an object among the arguments must be a tensor, a dtype or a float")
+    return value
+
+
+def read_case_file(path: Path) -> CaseFile:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise UsageError(f"{path}: the file is larger than the limit of {MAX_BYTES} bytes")
+        document = json.loads(path.read_bytes())
+        if isinstance(document, dict) and document.get("format", FORMAT) != FORMAT:
+            raise UsageError(f"{path}: format {document['format']!r} needs a newer opconform")
+        return CaseFile.model_validate(document)
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+    except ValidationError as errors:
+        first = errors.errors()[0]
+        where = "".join(f"{step}: " for step in first["loc"][:3])
+        raise UsageError(f"{path}: not a case file: {where}{first['msg']}") from None
+    except ValueError as error:
+        raise UsageError(f"{path}: not valid JSON: {error}") from None
+    except RecursionError:
+        raise UsageError(f"{path}: nested too deeply to be a case file") from None

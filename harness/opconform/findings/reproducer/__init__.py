@@ -1,0 +1,1 @@
+"""Writes the standalone script that shows a finding."""

@@ -1,0 +1,113 @@
+"""The coarse classes that a case may belong to, and how to take each of them out of it."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+import numpy as np
+
+from opconform.case import Case, Presentation, Role
+from opconform.compare.acceptance import comparable
+from opconform.compare.expected import from_comparable
+from opconform.generate.cases import redraw
+from opconform.generate.values import LARGEST_ORDINARY, SMALLEST_ORDINARY
+from opconform.spec.spec import Spec
+from opconform_reference.answer import Array
+from opconform_reference.precision import is_inexact
+
+PLAIN = "plain"
+
+_PRESENTATIONS = {
+    "constant": (Presentation.CONSTANT,),
+    "strided": (Presentation.TRANSPOSED, Presentation.STEPPED),
+}
+
+_Test = Callable[[Array], Array]
+_FLOAT_TESTS: dict[str, _Test] = {
+    "nan": np.isnan,
+    "inf": np.isinf,
+    "magnitude": lambda x: np.isfinite(x) & (x != 0) & (_large(x) | (np.abs(x) < SMALLEST_ORDINARY)),
+    "zero": lambda x: x == 0,
+}
+_INTEGER_TESTS: dict[str, _Test] = {"zero": lambda x: x == 0, "large-int": lambda x: _large(x)}
+
+VALUE_TAGS = tuple(_FLOAT_TESTS | _INTEGER_TESTS)
+
+
+def _large(x: Array) -> Array:
+    return np.abs(x.astype(np.float64)) > LARGEST_ORDINARY
+
+
+def spell(tags: Collection[str]) -> str:
+    return "+".join(tags) or PLAIN
+
+
+def valued_operands(spec: Spec, case: Case) -> dict[str, Array]:
+    """The operands that take classes of values: not booleans, and not indices held to a range."""
+    free = {n: case.arguments[n] for n, entry in spec.tensors.items() if entry.between is None}
+    operands = Case(case.dtype, free).operands
+    return {name: array for name, array in operands.items() if array.dtype.kind != "b"}
+
+
+def tags_of(spec: Spec, case: Case) -> tuple[str, ...]:
+    """The classes that the case belongs to, in the order in which they are taken out."""
+    ways = set(case.presentations.values())
+    tags = [tag for tag, forms in _PRESENTATIONS.items() if ways.intersection(forms)]
+    values = [(_tests(array), comparable(array)) for array in valued_operands(spec, case).values()]
+    tags += [
+        tag for tag in VALUE_TAGS if any(tag in tests and tests[tag](x).any() for tests, x in values)
+    ]
+    sizes = (choice.values for choice in case.choices.values() if choice.role in (Role.SHAPE, Role.SIZE))
+    if any(0 in each for each in sizes) or any(x.size == 0 for x in case.operands.values()):
+        tags.append("empty")
+    return (*tags, *(choice.tag for choice in case.choices.values() if choice.tag))
+
+
+def without(spec: Spec, case: Case, tag: str) -> Case | None:
+    """The case with one class replaced by its ordinary form, if the spec allows that."""
+    if tag in _PRESENTATIONS:
+        kept = {n: way for n, way in case.presentations.items() if way not in _PRESENTATIONS[tag]}
+        return replace(case, presentations=kept)
+    if tag in VALUE_TAGS:
+        return redraw(spec, case, operands=case.operands | _ordinary(valued_operands(spec, case), tag))
+    choices = dict(case.choices)
+    for key, choice in case.choices.items():
+        if choice.tag == tag:
+            choices[key] = replace(choice, values=(0,))
+        elif tag == "empty" and choice.role in (Role.SHAPE, Role.SIZE):
+            choices[key] = replace(choice, values=tuple(size or 2 for size in choice.values))
+    return redraw(spec, case, choices=choices)
+
+
+def with_plain_values(spec: Spec, case: Case, attempt: int) -> Case | None:
+    valued = valued_operands(spec, case)
+    kept = {name: array for name, array in case.operands.items() if name not in valued}
+    return redraw(spec, case, operands=kept, attempt=attempt)
+
+
+def _tests(array: Array) -> dict[str, _Test]:
+    return _FLOAT_TESTS if is_inexact(array.dtype) else _INTEGER_TESTS
+
+
+def _ordinary(operands: dict[str, Array], tag: str) -> dict[str, Array]:
+    """Move the values of a class to the edge of the ordinary range, keeping signs and order."""
+    parts = {name: comparable(array) for name, array in operands.items() if tag in _tests(array)}
+    marked = {name: _tests(operands[name])[tag](x) for name, x in parts.items()}
+    sizes = np.unique(
+        np.concatenate([np.abs(x[marked[name]].astype(np.float64)) for name, x in parts.items()])
+    )
+    replaced = {}
+    for name, x in parts.items():
+        size = np.abs(x.astype(np.float64))
+        place = np.searchsorted(sizes, size) / len(sizes)  # from 0 up to, but short of, 1
+        if tag == "nan":
+            new = np.asarray(1.5)
+        elif tag == "inf":
+            new = np.copysign(LARGEST_ORDINARY, x)
+        elif tag == "zero":
+            new = np.asarray(SMALLEST_ORDINARY if x.dtype.kind == "f" else 1)
+        else:
+            edge = np.where(size > 1, LARGEST_ORDINARY * 5 / 8, SMALLEST_ORDINARY * 9 / 8)
+            new = np.where(x < 0, -1, 1) * edge * (1 + place / 2)
+        changed = np.where(marked[name], np.asarray(new).astype(x.dtype), x)
+        replaced[name] = from_comparable(changed, operands[name].dtype)
+    return replaced

@@ -1,0 +1,1 @@
+"""Drawing cases: each is a pure function of spec, seed and index."""

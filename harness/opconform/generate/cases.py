@@ -1,0 +1,109 @@
+"""Draws the case at an index, and draws a case again with some of it changed."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from opconform.case import Case, Choice, Presentation
+from opconform.errors import SpecError
+from opconform.generate.dice import Dice
+from opconform.generate.drawing import Drawing, Unsatisfied, options_of
+from opconform.generate.options import options_at
+from opconform.generate.proposals import Proposals, Replay
+from opconform.generate.strata import ShapeClass, Stratum, stratum_at
+from opconform.spec import draws
+from opconform.spec.spec import Spec
+from opconform_reference.answer import Array
+
+_ATTEMPTS_IN_STRATUM = 12
+_ATTEMPTS = 2000
+
+
+@np.errstate(all="ignore")
+def draw_case(spec: Spec, seed: int, index: int) -> Case:
+    stratum = stratum_at(spec.dtypes, seed, index)
+    dice = Dice(spec.op, seed, index)
+    enums = _enums(spec)
+    walked = options_at(tuple(enums.values()), stratum.visit, spec.op, seed, stratum.dtype)
+    options = dict(zip(enums, walked, strict=True))
+    for attempt in range(_ATTEMPTS):
+        if attempt >= _ATTEMPTS_IN_STRATUM:
+            # The spec has no room for this stratum; some other valid case takes its place.
+            other = dice.one_of(list(ShapeClass)[:-3]) if attempt > 40 else ShapeClass.SMALL
+            stratum, options = replace(stratum, shape=other), {}
+        try:
+            drawing = Drawing(spec, Proposals(stratum, dice, _focus(spec, stratum, dice), options))
+        except Unsatisfied as unsatisfied:
+            reason = str(unsatisfied)
+        else:
+            case = _case(spec, stratum.dtype, drawing)
+            return replace(case, presentations=_presentations(case, dice))
+    raise SpecError(f"{reason} in {_ATTEMPTS} draws of {stratum.dtype}")
+
+
+@np.errstate(all="ignore")
+def redraw(
+    spec: Spec,
+    case: Case,
+    *,
+    choices: Mapping[str, Choice] | None = None,
+    operands: Mapping[str, Array] | None = None,
+    from_end: bool = False,
+    attempt: int = 0,
+) -> Case | None:
+    """The nearest valid case with these choices and values, if there is one.
+
+    Operands that ``operands`` leaves out get plain values, other ones for each ``attempt``.
+    """
+    choices = case.choices if choices is None else choices
+    operands = case.operands if operands is None else operands
+    try:
+        drawing = Drawing(spec, Replay(case.dtype, choices, operands, from_end, attempt))
+    except Unsatisfied:
+        return None
+    new = _case(spec, case.dtype, drawing)
+    kept = {name: way for name, way in case.presentations.items() if name in new.operands}
+    return replace(new, presentations=kept) if kept else new
+
+
+def _case(spec: Spec, dtype: str, drawing: Drawing) -> Case:
+    return Case(dtype, {name: drawing.scope[name] for name in spec.arguments}, {}, drawing.choices)
+
+
+@lru_cache(maxsize=8)
+def _enums(spec: Spec) -> dict[str, int]:
+    return {name: n for name, entry in spec.file.draw.items() if (n := len(options_of(entry)))}
+
+
+def _focus(spec: Spec, stratum: Stratum, dice: Dice) -> str | None:
+    candidates = _able_to_take(spec, stratum.shape)
+    return dice.one_of(candidates) if candidates else None
+
+
+@lru_cache(maxsize=64)
+def _able_to_take(spec: Spec, kind: ShapeClass) -> list[str]:
+    """The entries that can be as short or as long as the class asks, or else the longest ones."""
+    if not kind.lengths:
+        return []
+    ranges = {}
+    for name, entry in spec.file.draw.items():
+        if isinstance(entry, draws.SizeDraw | draws.SizesDraw):
+            low, high = (end.constant for end in entry.bounds)
+            ranges[name] = (1 if low is None else low, draws.MAX_ELEMENTS if high is None else high)
+        elif isinstance(entry, draws.FreeShape) and not entry.broadcast:
+            if not (isinstance(entry, draws.TensorDraw) and entry.shape):
+                ranges[name] = (0, entry.longest)
+    if kind is ShapeClass.EMPTY:
+        return [name for name, (low, _) in ranges.items() if low == 0]
+    needed = min(kind.lengths[0], max((high for _, high in ranges.values()), default=0))
+    return [name for name, (_, high) in ranges.items() if high >= needed]
+
+
+def _presentations(case: Case, dice: Dice) -> dict[str, Presentation]:
+    if dice.chance(0.6) or not case.operands:
+        return {}
+    way = dice.one_of((Presentation.CONSTANT,) * 2 + (Presentation.TRANSPOSED, Presentation.STEPPED))
+    names = dice.shuffled(list(case.operands))
+    return dict.fromkeys(names[: dice.between(1, len(names))], way)

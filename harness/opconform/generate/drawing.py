@@ -1,0 +1,241 @@
+"""Goes through a spec's ``draw`` section once, fitting proposals to it and recording choices."""
+
+import inspect
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from opconform import dtypes
+from opconform.case import Choice, Role, operand_name
+from opconform.errors import SpecError, describe
+from opconform.generate.proposals import Proposals
+from opconform.generate.shapes import fit_broadcast
+from opconform.generate.values import PLAIN, fill
+from opconform.spec import draws
+from opconform.spec.expression import Expression, scope_of
+from opconform.spec.fields import Bounds
+from opconform.spec.spec import Spec
+from opconform_reference.answer import Array
+from opconform_reference.precision import DType
+
+MAX_LIST = 64
+
+
+class Unsatisfied(Exception):
+    """The proposals do not lead to a valid case. The message says where in the spec, and why."""
+
+
+def options_of(entry: draws.Entry) -> tuple[Any, ...]:
+    """The values of an enum or a flag, the default first and with their repeats; else nothing."""
+    match entry:
+        case draws.ChoiceDraw():
+            return entry.choice
+        case draws.FlagDraw():
+            return (entry.flag, not entry.flag)
+        case draws.DTypeDraw():
+            return tuple(dtypes.DTYPES[name] for name in dtypes.expand(entry.dtype))
+    return ()
+
+
+class Drawing:
+    def __init__(self, spec: Spec, proposals: Proposals) -> None:
+        self._spec, self._proposals = spec, proposals
+        self._dice = proposals.dice
+        self._tensor_dtypes: dict[str, DType] = {}
+        self.scope = scope_of({})
+        self.choices: dict[str, Choice] = {}
+        for name, entry in spec.file.draw.items():
+            try:
+                self.scope[name] = self._entry(name, entry)
+            except (SpecError, Unsatisfied):
+                raise
+            except Exception as error:  # an expression or a draw function gave the wrong type
+                raise self._error(name, f"cannot be drawn: {describe(error)}") from None
+            for requirement in spec.requirements_after.get(name, ()):
+                if not requirement(self.scope):
+                    raise Unsatisfied(f"{requirement.place}: nothing satisfies `{requirement}`")
+
+    def _entry(self, name: str, entry: draws.Entry) -> Any:
+        if isinstance(entry, draws.TensorDraw):
+            self._tensor_dtypes[name] = self._dtype(name, entry)
+        if entry.when and not entry.when(self.scope):
+            return entry.otherwise(self.scope) if entry.otherwise else None
+        if entry.optional and not self._number(f"{name}?", 0, 1, self._dice.chance(0.7)):
+            return None
+        return _DRAWERS[type(entry)](self, name, entry)
+
+    def _record(self, key: str, role: Role, values: Sequence[int], simplest: int = 0) -> None:
+        self.choices[key] = Choice(role, tuple(values), simplest)
+
+    def _number(self, key: str, low: int, high: int, proposed: int) -> int:
+        return self._fit(key, Role.NUMBER, [(low, high)], [proposed])[0]
+
+    def _fit(
+        self,
+        key: str,
+        role: Role,
+        bounds: Sequence[tuple[int, int]],
+        proposed: Sequence[int],
+        simplest: int = 0,
+    ) -> list[int]:
+        """Clamp the recorded numbers, or else the proposed ones, to their bounds."""
+        recorded = self._proposals.recorded(key)
+        wanted = proposed if recorded is None else [*recorded, *[simplest] * len(bounds)]
+        values = []
+        for (low, high), value in zip(bounds, wanted, strict=False):
+            if low > high:
+                place = self._spec.source.place(("draw", key.rstrip("?#").split(".")[0]))
+                raise Unsatisfied(f"{place}: nothing satisfies the range [{low}, {high}]")
+            values.append(int(min(max(value, low), high)))
+        self._record(key, role, values, simplest)
+        return values
+
+    def _bounds(self, bounds: Bounds, length: Expression | None) -> list[tuple[int, int]]:
+        found = []
+        for self.scope["i"] in range(1 if length is None else self._length(length)):
+            found.append((bounds[0](self.scope), bounds[1](self.scope)))
+        return found
+
+    def _length(self, expression: Expression) -> int:
+        length: int = expression(self.scope)
+        if not 0 <= length <= MAX_LIST:
+            raise expression.error(f"is {length}, outside the limit of 0 to {MAX_LIST} items")
+        return length
+
+    def _integers(self, name: str, entry: draws.IntDraw | draws.IntsDraw) -> int | list[int]:
+        bounds = self._bounds(entry.bounds, entry.length)
+        proposed = [self._proposals.integer(*ends) for ends in bounds]
+        values = self._fit(name, Role.NUMBER, bounds, proposed, entry.simplest)
+        for position, (low, high) in enumerate(bounds):
+            if values[position] == entry.excluded:
+                if low == high:
+                    raise Unsatisfied(str(self._error(name, f"can only be the excepted {low}")))
+                values[position] += 1 if values[position] < high else -1
+        return values if entry.length else values[0]
+
+    def _sizes(self, name: str, entry: draws.SizeDraw | draws.SizesDraw) -> int | list[int]:
+        bounds = self._bounds(entry.bounds, entry.length)
+        proposed = self._proposals.sizes(name, bounds, entry.usually)
+        values = self._fit(name, Role.SIZE, bounds, proposed, 1)
+        return values if entry.length else values[0]
+
+    def _option(self, name: str, entry: draws.Entry) -> Any:
+        options = options_of(entry)
+        recorded = self._proposals.recorded(name)
+        value = options[recorded[0] if recorded else self._proposals.option(name, len(options))]
+        position = options.index(value)
+        spelled = value if isinstance(value, str) else str(value).lower()
+        tag = f"{name}={spelled}" if position else None
+        self.choices[name] = Choice(Role.OPTION, (position,), tag=tag)
+        return value
+
+    def _axis(self, name: str, entry: draws.AxisDraw) -> int:
+        rank = len(self._shape_of(entry.axis))
+        return self._number(name, -rank, rank - 1, self._dice.between(-rank, rank - 1))
+
+    def _axes(self, name: str, entry: draws.AxesDraw) -> list[int]:
+        rank, dice = len(self._shape_of(entry.axes)), self._dice
+        most = entry.count[1] if entry.repeat and rank else min(entry.count[1], rank)
+        usual = dice.one_of((1, 1, 1, 2, 2, 3, rank))
+        count = self._number(f"{name}#", entry.count[0], most, 0 if dice.chance(0.06) else usual)
+        order = [dice.between(0, rank - 1) for _ in range(count)]
+        order = order if entry.repeat else dice.shuffled(range(rank))
+        proposed = [axis - rank * dice.chance(0.4) for axis in order]
+        axes = self._fit(name, Role.NUMBER, [(-rank, rank - 1)] * count, proposed)
+        return axes if entry.repeat else list({axis % rank: axis for axis in axes}.values())
+
+    def _let(self, name: str, entry: draws.LetDraw) -> Any:
+        return entry.let(self.scope)
+
+    def _python(self, name: str, entry: draws.PythonDraw) -> Any:
+        def integer(key: str, low: int, high: int) -> int:
+            return self._number(f"{name}.{key}", low, high, self._dice.between(low, high))
+
+        function = self._spec.functions[entry.python]
+        wanted = inspect.getargs(function.__code__).args[1:]
+        return function(integer, **{parameter: self.scope[parameter] for parameter in wanted})
+
+    def _shape_of(self, name: str) -> tuple[int, ...]:
+        value = self.scope[name]
+        if isinstance(value, list):  # a list of tensors
+            value = value[0]
+        return tuple(getattr(value, "shape", value) or ())
+
+    def _shape(self, name: str, entry: draws.ShapeDraw) -> tuple[int, ...]:
+        return self._free_shape(name, name, entry, entry.shape)
+
+    def _free_shape(
+        self, name: str, key: str, entry: draws.FreeShape, ranks: tuple[int, int]
+    ) -> tuple[int, ...]:
+        base = np.broadcast_shapes(*map(self._shape_of, entry.broadcast)) if entry.broadcast else ()
+        shape: Sequence[int] | None = self._proposals.recorded(key)
+        if shape is None and entry.broadcast:
+            shape = self._proposals.broadcast(base)
+        elif shape is None:
+            sole = isinstance(entry, draws.TensorDraw)
+            shape = self._proposals.shape(name, ranks, entry.longest, sole)
+        shape = [*[1] * (ranks[0] - len(shape)), *shape[max(len(shape) - ranks[1], 0) :]]
+        shape = fit_broadcast([min(length, entry.longest) for length in shape], base)
+        self._record(key, Role.SHAPE, shape, 1)
+        return tuple(shape)
+
+    def _dtype(self, name: str, entry: draws.TensorDraw) -> DType:
+        if not self._tensor_dtypes:
+            return dtypes.DTYPES[self._proposals.stratum.dtype]
+        if entry.tensor[0] in self._tensor_dtypes:
+            return self._tensor_dtypes[entry.tensor[0]]
+        names = dtypes.expand(entry.tensor)
+        last = len(names) - 1
+        return dtypes.DTYPES[names[self._number(f"{name}.dtype", 0, last, self._dice.between(0, last))]]
+
+    def _tensors(self, name: str, entry: draws.TensorDraw) -> Array | list[Array]:
+        if entry.count is None:
+            return self._tensor(name, None, entry)
+        return [self._tensor(name, i, entry) for i in range(self._length(entry.count))]
+
+    def _tensor(self, name: str, position: int | None, entry: draws.TensorDraw) -> Array:
+        key, dtype = operand_name(name, position), self._tensor_dtypes[name]
+        self.scope["i"] = position
+        if entry.shape:
+            shape = tuple(entry.shape(self.scope))
+        else:
+            shape = self._free_shape(name, key, entry, entry.rank)
+        if len(shape) > draws.MAX_RANK or math.prod(shape) > draws.MAX_ELEMENTS:
+            limit = f"{draws.MAX_ELEMENTS} elements and {draws.MAX_RANK} axes"
+            raise self._error(name, f"has the shape {list(shape)}, past the size limit of {limit}")
+        if entry.between:
+            low, high = (np.asarray(end(self.scope)) for end in entry.between)
+            if math.prod(shape) and (low > high).any():
+                raise Unsatisfied(str(self._error(name, "has a range that nothing satisfies")))
+            tensor = self._proposals.within(key, shape, low, high, dtype).astype(dtype)
+        else:
+            tensor = self._proposals.tensor(key, shape, dtype, self._spec.several_operands)
+        if entry.seldom and not self._proposals.keeps_seldom_values():
+            unwanted = entry.seldom({**self.scope, name: tensor})
+            if np.any(unwanted):
+                usual = np.abs(fill(self._proposals.rng, PLAIN, tensor.size, dtype)).astype(dtype)
+                tensor = np.where(unwanted, usual.reshape(shape), tensor)
+        tensor.flags.writeable = False  # one case serves the reference and every backend
+        return tensor
+
+    def _error(self, name: str, problem: str) -> SpecError:
+        return self._spec.source.error(("draw", name), f"{name} {problem}")
+
+
+_DRAWERS: dict[type[draws.Entry], Callable[[Drawing, str, Any], Any]] = {
+    draws.TensorDraw: Drawing._tensors,
+    draws.ShapeDraw: Drawing._shape,
+    draws.IntDraw: Drawing._integers,
+    draws.IntsDraw: Drawing._integers,
+    draws.SizeDraw: Drawing._sizes,
+    draws.SizesDraw: Drawing._sizes,
+    draws.ChoiceDraw: Drawing._option,
+    draws.FlagDraw: Drawing._option,
+    draws.DTypeDraw: Drawing._option,
+    draws.AxisDraw: Drawing._axis,
+    draws.AxesDraw: Drawing._axes,
+    draws.LetDraw: Drawing._let,
+    draws.PythonDraw: Drawing._python,
+}

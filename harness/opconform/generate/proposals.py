@@ -1,0 +1,146 @@
+"""Where a drawing gets its suggestions: from a stratum, or from an earlier case."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from opconform.case import Choice
+from opconform.generate import shapes
+from opconform.generate.dice import Dice
+from opconform.generate.strata import ShapeClass, Stratum
+from opconform.generate.values import PAIRS, PLAIN, fill
+from opconform_reference.answer import Array
+from opconform_reference.precision import DType
+
+
+@dataclass
+class Proposals:
+    """Suggests fresh values of a stratum. The drawing then fits them to the spec.
+
+    Attributes:
+        focus: The entry that takes the stratum's edge: its zero, or its long axis.
+        options: The position in each enum, where the walk has chosen one.
+    """
+
+    stratum: Stratum
+    dice: Dice
+    focus: str | None = None
+    options: Mapping[str, int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._phase = self.dice.between(0, 2**48)
+        self.rng = np.random.Generator(np.random.PCG64(self._phase))
+        self._role = 0
+
+    def recorded(self, key: str) -> tuple[int, ...] | None:
+        return None
+
+    def option(self, name: str, count: int) -> int:
+        return self.options[name] if name in self.options else self.dice.between(0, count - 1)
+
+    def integer(self, low: int, high: int) -> int:
+        """Any number of the range, but its ends and zero more often."""
+        if self.dice.chance(0.25):
+            return self.dice.one_of((low, high, 0))
+        return self.dice.between(low, high)
+
+    def sizes(self, name: str, bounds: Sequence[tuple[int, int]], usually: tuple[int, int]) -> list[int]:
+        kind, dice = self.stratum.shape, self.dice
+        sizes = []
+        for position, (low, high) in enumerate(bounds):
+            spare = max(low - usually[0], 0)
+            size = dice.between(usually[0] + spare, usually[1] + spare)
+            if kind is ShapeClass.SCALAR or (kind is ShapeClass.UNIT and dice.chance(0.5)):
+                size = 1
+            elif (kind is ShapeClass.BLOCKS and dice.chance(0.4)) or (
+                kind.lengths and name == self.focus and position == self._edge(len(bounds))
+            ):
+                size = shapes.edge_length(dice, kind, high)
+            sizes.append(size)
+        return sizes
+
+    def shape(self, name: str, ranks: tuple[int, int], longest: int, sole: bool) -> list[int]:
+        """``sole`` is true of a whole tensor's shape, and false of some of its axes."""
+        kind = self.stratum.shape
+        if kind.lengths and name != self.focus:
+            kind = ShapeClass.SMALL
+        if kind is ShapeClass.SMALL and not sole:
+            ranks = (ranks[0], self.dice.between(*ranks))
+        return shapes.propose_shape(self.dice, kind, ranks, longest, self.stratum.turn)
+
+    def broadcast(self, base: Sequence[int]) -> list[int]:
+        every_pair = self.stratum.values == PAIRS and self.stratum.shape is ShapeClass.PAGE
+        return shapes.propose_broadcast(self.dice, base, every_pair)
+
+    def tensor(self, name: str, shape: tuple[int, ...], dtype: DType, several: bool) -> Array:
+        """Of ``several`` operands, some may be plain: a large base wants a small exponent."""
+        values = self.stratum.values
+        if several and values != PAIRS and self._phase % 5 == self._role + 1:
+            values = PLAIN
+        self._role += 1
+        filled = fill(self.rng, values, math.prod(shape), dtype, self._role - 1, self._phase % 1000)
+        return filled.reshape(shape)
+
+    def within(self, name: str, shape: tuple[int, ...], low: Array, high: Array, dtype: DType) -> Array:
+        spread = self.rng.random(shape)
+        if dtype.kind in "iu":
+            return np.asarray(low + np.floor(spread * (high - low + 1)))
+        return np.asarray(low + spread * (high - low))
+
+    def keeps_seldom_values(self) -> bool:
+        return self.stratum.values != PLAIN and self.dice.chance(0.2)
+
+    def _edge(self, count: int) -> int:
+        return self._phase % count
+
+
+class Replay(Proposals):
+    """Suggests what an earlier case had, and plain values for what it lacks.
+
+    A tensor that gets smaller keeps its first elements along each axis, or with ``from_end`` its
+    last.
+    """
+
+    def __init__(
+        self,
+        dtype: str,
+        choices: Mapping[str, Choice],
+        operands: Mapping[str, Array],
+        from_end: bool,
+        attempt: int,
+    ) -> None:
+        super().__init__(Stratum(dtype, ShapeClass.SMALL, PLAIN), Dice("replay", attempt))
+        self._choices, self._operands, self._from_end = choices, operands, from_end
+
+    def recorded(self, key: str) -> tuple[int, ...] | None:
+        return self._choices[key].values if key in self._choices else None
+
+    def option(self, name: str, count: int) -> int:
+        return 0
+
+    def tensor(self, name: str, shape: tuple[int, ...], dtype: DType, several: bool) -> Array:
+        kept = self._kept(name, shape, dtype)
+        return super().tensor(name, shape, dtype, several) if kept is None else kept
+
+    def within(self, name: str, shape: tuple[int, ...], low: Array, high: Array, dtype: DType) -> Array:
+        kept = self._kept(name, shape, dtype)
+        if kept is None:
+            return super().within(name, shape, low, high, dtype)
+        return np.asarray(np.clip(kept, low, high))
+
+    def keeps_seldom_values(self) -> bool:
+        return True
+
+    def _kept(self, name: str, shape: tuple[int, ...], dtype: DType) -> Array | None:
+        old = self._operands.get(name)
+        if old is None or old.size == 0 or old.dtype != dtype:
+            return None
+        if old.ndim == len(shape) and old.ndim:
+            cuts = [
+                slice(max(had - has, 0), None) if self._from_end else slice(has)
+                for had, has in zip(old.shape, shape, strict=True)
+            ]
+            old = old[tuple(cuts)]
+        return np.resize(old, shape)

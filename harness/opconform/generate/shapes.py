@@ -1,0 +1,79 @@
+"""Proposes shapes and sizes of a class, and fits shapes to those they must broadcast with."""
+
+import math
+from collections.abc import Sequence
+
+from opconform.generate.dice import Dice
+from opconform.generate.strata import ShapeClass
+
+_DESCENDING = (
+    ShapeClass.HUGE,
+    ShapeClass.THREADED,
+    ShapeClass.PAGE,
+    ShapeClass.LONG,
+    ShapeClass.VECTOR,
+)
+
+
+def edge_length(dice: Dice, kind: ShapeClass, longest: int) -> int:
+    """A length of the class, or of the longest class that has one within the limit."""
+    for each in (kind, *(lower for lower in _DESCENDING if lower.lengths < kind.lengths)):
+        if fitting := [length for length in each.lengths if length <= longest]:
+            return dice.one_of(fitting)
+    return longest
+
+
+def propose_shape(
+    dice: Dice, kind: ShapeClass, ranks: tuple[int, int], longest: int, turn: int
+) -> list[int]:
+    def rank_in(low: int, high: int) -> int:
+        return min(max(dice.between(low, high), ranks[0]), ranks[1])
+
+    def lengths(rank: int, low: int, high: int) -> list[int]:
+        return [dice.between(low, high) for _ in range(rank)]
+
+    match kind:
+        case ShapeClass.SMALL:
+            return lengths(rank_in(1, 4) if dice.chance(0.2) else rank_in(1, 3), 2, 5)
+        case ShapeClass.SCALAR:
+            return [1] * ranks[0]
+        case ShapeClass.UNIT:
+            return [1 if dice.chance(0.5) else length for length in lengths(rank_in(1, 4), 2, 5)]
+        case ShapeClass.HIGH_RANK:
+            return lengths(rank_in(ranks[1] - 1, ranks[1]), 1, 3)
+        case ShapeClass.EMPTY | ShapeClass.VECTOR:
+            shape = lengths(rank_in(1, 3), 1, 4)
+        case ShapeClass.BLOCKS:
+            shape = [*lengths(rank_in(2, 3), 1, 3)]
+        case _:
+            shape = lengths(rank_in(1, 2 if dice.chance(0.7) else 1), 2, 2)
+    if kind is ShapeClass.BLOCKS:
+        stretched = dice.shuffled(range(len(shape)))[:2]
+    elif kind is ShapeClass.EMPTY:
+        stretched = [turn % len(shape)] if shape else []
+    else:
+        stretched = [-1 if dice.chance(0.5) else dice.between(0, len(shape) - 1)] if shape else []
+    for axis in stretched:
+        shape[axis] = edge_length(dice, kind, longest)
+    return shape
+
+
+def propose_broadcast(dice: Dice, base: Sequence[int], alike: bool) -> list[int]:
+    """The same shape half of the time; else one that is broadcast, or that broadcasts the base."""
+    if alike or dice.chance(0.5):
+        return list(base)
+    grow = math.prod(base) <= 256
+    shape = [
+        dice.between(2, 4) if length == 1 and grow else 1 if dice.chance(0.35) else length
+        for length in base
+    ]
+    if dice.chance(0.4):
+        return shape[dice.between(min(1, len(shape)), len(shape)) :]
+    if grow and dice.chance(0.3):
+        return [dice.one_of((1, 2, 3, 17)), *shape]
+    return shape
+
+
+def fit_broadcast(shape: Sequence[int], base: Sequence[int]) -> list[int]:
+    aligned = [*[1] * len(shape), *base][len(base) :]
+    return [own if 1 in (own, other) else other for own, other in zip(shape, aligned, strict=True)]

@@ -1,0 +1,106 @@
+"""The walk over the strata: which dtype, class of shape and class of values an index gets."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+from itertools import count
+
+from opconform.dtypes import DTYPES
+from opconform.generate.values import PAIRS, PLAIN, classes_for
+
+
+class ShapeClass(Enum):
+    """The lengths that one axis is given; the last field only tells equal ones apart."""
+
+    SMALL = (), "small"
+    SCALAR = (), "scalar"
+    UNIT = (), "size-1 axes"
+    HIGH_RANK = (), "high rank"
+    EMPTY = (0,), "empty"
+    VECTOR = (7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65), "around a vector width"
+    BLOCKS = (7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65), "several axes around vector widths"
+    LONG = (127, 128, 129, 255, 256, 257, 300), "long"
+    PAGE = (1023, 1024, 1025), "room for every pair of special values"
+    THREADED = (4096, 4097, 8191), "past blocking and threading limits"
+    HUGE = (65536, 65537, 70001), "past the largest float16"
+
+    def __init__(self, lengths: tuple[int, ...], _meaning: str) -> None:
+        self.lengths = lengths
+
+
+@dataclass(frozen=True, slots=True)
+class Stratum:
+    """``visit`` counts the earlier cases of the dtype, and ``turn`` those of the card."""
+
+    dtype: str
+    shape: ShapeClass
+    values: str
+    visit: int = 0
+    turn: int = 0
+
+
+# The dtypes that most users run get the most cases.
+_WEIGHTS = {"float32": 4, "float64": 2, "float16": 2, "int32": 2, "int64": 2}
+
+_S = ShapeClass
+_SPECIAL = ("",)  # stands for the dtype's next special class of values
+# Long inputs cost the most, so they take the values that find the most in them.
+_TELLING = ("positive", "spike", "nan-first", PLAIN, "nan-last", "negative", "wide")
+
+# Each card lists the classes that it takes turns over.
+_DECK: tuple[tuple[Sequence[ShapeClass], Sequence[str]], ...] = (
+    ([_S.SMALL], [PLAIN]),
+    ([_S.PAGE, _S.VECTOR, _S.SMALL], [PAIRS]),
+    ([_S.VECTOR], _SPECIAL),
+    ([_S.EMPTY], [PLAIN]),
+    ([_S.SMALL], _SPECIAL),
+    ([_S.VECTOR, _S.BLOCKS], [PLAIN]),
+    ([_S.LONG, _S.BLOCKS], _SPECIAL),
+    ([_S.HUGE, _S.THREADED, _S.THREADED], _TELLING),
+    ([_S.SCALAR, _S.UNIT, _S.HIGH_RANK], [PLAIN]),
+    ([_S.VECTOR, _S.SMALL], _SPECIAL),
+    ([_S.UNIT, _S.SCALAR, _S.HIGH_RANK], _SPECIAL),
+    ([_S.SMALL, _S.LONG], [PLAIN]),
+    ([_S.VECTOR], _SPECIAL),
+)
+_SPECIAL_CARDS = [i for i, (_, values) in enumerate(_DECK) if values is _SPECIAL]
+
+
+@cache
+def _wheel(dtypes: tuple[str, ...]) -> tuple[str, ...]:
+    laps = range(max(_WEIGHTS.values()))
+    return tuple(dtype for lap in laps for dtype in dtypes if lap < _WEIGHTS.get(dtype, 1))
+
+
+def dtype_at(dtypes: tuple[str, ...], index: int) -> str:
+    wheel = _wheel(dtypes)
+    return wheel[index % len(wheel)]
+
+
+def indices(dtypes: tuple[str, ...], wanted: Sequence[str]) -> Iterator[int]:
+    """The endless indices of the cases whose dtype is wanted; none, if no dtype is."""
+    if set(dtypes) & set(wanted):
+        yield from (index for index in count() if dtype_at(dtypes, index) in wanted)
+
+
+def stratum_at(dtypes: tuple[str, ...], seed: int, index: int) -> Stratum:
+    wheel = _wheel(dtypes)
+    lap, spoke = divmod(index, len(wheel))
+    dtype = wheel[spoke]
+    visit = lap * wheel.count(dtype) + wheel[:spoke].count(dtype)
+    # Every dtype starts on the plain card. From there each goes its own way round the deck and
+    # the special classes, so that a few cases of each still cover many strata.
+    offset = dtypes.index(dtype)
+    turn, step = divmod(visit, len(_DECK))
+    card = 0 if step == 0 else 1 + (step - 1 + 5 * offset) % (len(_DECK) - 1)
+    shapes, values = _DECK[card]
+    special = classes_for(DTYPES[dtype])
+    if values is _SPECIAL:
+        position = turn * len(_SPECIAL_CARDS) + _SPECIAL_CARDS.index(card) + 7 * offset + 3 * seed
+        # One more step on each lap puts a class on another card.
+        name = special[(position + position // len(special)) % len(special)]
+    else:
+        name = values[turn % len(values)]
+    shape = shapes[(turn + (offset if len(values) > 1 else 0)) % len(shapes)]
+    return Stratum(dtype, shape, name if name in special else PLAIN, visit, turn + offset + seed)

@@ -1,0 +1,1 @@
+"""The files that people and programs read, rendered from the record of a run."""

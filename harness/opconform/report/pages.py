@@ -1,0 +1,64 @@
+"""``report.html`` and ``summary.md``."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import jinja2
+import numpy as np
+
+from opconform.compare.verdict import portable
+from opconform.findings.casefile import CaseFile
+from opconform.findings.evidence import Evidence
+from opconform.report.folding import fold
+from opconform.report.text import for_markdown
+from opconform.store.result import RunResult
+from opconform.vocabulary import Kind, Outcome
+
+_MEANINGS = {
+    Kind.CRASH: "the process died",
+    Kind.TIMEOUT: "the call hung",
+    Kind.ERROR: "a valid, supported call raised",
+    Kind.SHAPE: "the result has the wrong shape",
+    Kind.DTYPE: "the result has the wrong dtype",
+    Kind.VALUE: "the result is wrong",
+    Kind.ACCURACY: "off by more than the op allows, but no more than rounding at unit scale",
+}
+
+
+def render_html(result: RunResult, about: Mapping[str, Any], evidence: Mapping[str, Evidence]) -> str:
+    records = {id_: CaseFile.model_validate_json(each.case_json) for id_, each in evidence.items()}
+    return _render("report.html.jinja", result, about, evidence=evidence, records=records)
+
+
+def render_markdown(result: RunResult, about: Mapping[str, Any]) -> str:
+    return _render("summary.md.jinja", result, about)
+
+
+def _render(name: str, result: RunResult, about: Mapping[str, Any], **more: object) -> str:
+    template = _environment().get_template(name)
+    return template.render(result=result, about=about, folds=fold(result.findings), **more)
+
+
+def _preview(value: object) -> str:
+    if isinstance(value, np.ndarray):
+        numbers = np.array2string(portable(value), threshold=64, separator=", ", floatmode="unique")
+        return f"{value.dtype} {list(value.shape)}\n{numbers}"
+    if isinstance(value, list) and any(isinstance(item, np.ndarray) for item in value):
+        return "\n".join(map(_preview, value))
+    return str(value)
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=jinja2.select_autoescape(["html.jinja"]),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(markdown=for_markdown, preview=_preview, number="{:,}".format)
+    environment.globals.update(outcomes=list(Outcome), meanings=_MEANINGS)
+    return environment

@@ -1,0 +1,39 @@
+"""``summary.csv`` and ``findings.csv``."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple
+
+from opconform.execution.tally import COUNTS
+from opconform.report.text import for_spreadsheet
+from opconform.store.result import RunResult
+
+_FINDING_COLUMNS = (
+    *("id", "backend", "op", "dtype", "kind", "trigger", "symptom", "status", "cases", "detail"),
+    "reference_suspect",
+)
+
+
+def summary_csv(result: RunResult) -> str:
+    rows = ([*cell, counts.cases, *astuple(counts)] for cell, counts in result.counts.items())
+    return _csv(("backend", "op", "dtype", "cases", *COUNTS), rows)
+
+
+def findings_csv(result: RunResult) -> str:
+    rows = ([getattr(finding, name) for name in _FINDING_COLUMNS] for finding in result.findings)
+    return _csv(_FINDING_COLUMNS, rows)
+
+
+def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows([_cell(value) for value in row] for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return for_spreadsheet(value) if isinstance(value, str) else value

@@ -1,0 +1,22 @@
+"""Keeps text that came from a framework or a user from being read as anything but text."""
+
+import re
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
+_MARKDOWN = re.compile(r"[\\`*_\[\]|~#!$:@.]")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def one_line(text: str) -> str:
+    """Without line breaks, and without the control characters that steer a terminal."""
+    return _CONTROL.sub(" ", text).strip()
+
+
+def for_spreadsheet(text: str) -> str:
+    """A leading apostrophe stops a cell from being a formula."""
+    line = one_line(text)
+    return f"'{line}" if line.startswith(("=", "+", "-", "@")) else line
+
+
+def for_markdown(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", one_line(text)).translate(_ENTITIES)

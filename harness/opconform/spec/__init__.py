@@ -1,0 +1,1 @@
+"""Reading specs: from YAML text to a checked `Spec`."""

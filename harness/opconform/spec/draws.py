@@ -1,0 +1,168 @@
+"""The entries of a spec's ``draw`` section. Each is known by the key that names its kind."""
+
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import BeforeValidator, Discriminator, Field, StrictBool, Tag, model_validator
+
+from opconform.errors import unknown
+from opconform.spec.fields import Bounds, Expr, Names, Section, complaint, lowered_keys
+
+MAX_RANK = 8
+MAX_ELEMENTS = 2**22
+
+Rank = Annotated[int, Field(ge=0, le=MAX_RANK)]
+
+
+class Entry(Section):
+    when: Expr | None = None
+    """Draw the entry only if this holds."""
+    otherwise: Expr | None = Field(None, alias="else")
+    """The value when `when` does not hold; None by default."""
+    optional: bool = False
+    """Leave the entry out, as None, in some cases."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.otherwise is not None and self.when is None:
+            raise complaint("'else' needs a 'when'", "else")
+        for key, value in self:
+            bounds = value if isinstance(value, tuple) and key != "choice" else ()
+            ends = [getattr(end, "constant", end) for end in bounds]
+            if len(ends) == 2 and all(isinstance(end, int) for end in ends) and ends[0] > ends[1]:
+                raise complaint(f"nothing satisfies the range {ends}: the low end comes first", key)
+        return self
+
+
+class FreeShape(Entry):
+    broadcast: Names = ()
+    """Earlier tensors or shapes with which this one must broadcast."""
+    longest: int = Field(MAX_ELEMENTS, ge=1)
+    """The longest axis to draw."""
+
+
+class TensorDraw(FreeShape):
+    tensor: Names
+    """Dtypes and groups of dtypes, or an earlier tensor whose dtype to share."""
+    rank: tuple[Rank, Rank] = (0, 6)
+    shape: Expr | None = None
+    """The exact shape, in place of a drawn one."""
+    count: Expr | None = None
+    """Draw a list of this many tensors; `i` is the position in it."""
+    between: Bounds | None = None
+    """Spread the values evenly over this range, in place of the classes of values."""
+    seldom: Expr | None = None
+    """Elements for which this holds are replaced by ordinary ones in most cases."""
+
+
+class ShapeDraw(FreeShape):
+    shape: tuple[Rank, Rank]
+    """The range of the rank."""
+
+
+class Integers(Entry):
+    simplest: int = 0
+    """The value towards which a failing case is shrunk."""
+    excluded: int | None = Field(None, alias="except")
+    """One value never to draw."""
+
+
+class IntDraw(Integers):
+    bounds: Bounds = Field(alias="int")
+    length: ClassVar[None] = None
+
+
+class IntsDraw(Integers):
+    bounds: Bounds = Field(alias="ints")
+    length: Expr
+    """The length of the list; `i` is the position in it."""
+
+
+class Sizes(Entry):
+    usually: tuple[int, int] = (2, 5)
+    """The range outside the cases that try a zero, a vector width or a long axis."""
+
+
+class SizeDraw(Sizes):
+    bounds: Bounds = Field(alias="size")
+    length: ClassVar[None] = None
+
+
+class SizesDraw(Sizes):
+    bounds: Bounds = Field(alias="sizes")
+    length: Expr
+    """The length of the list; `i` is the position in it."""
+
+
+class ChoiceDraw(Entry):
+    choice: tuple[StrictBool | int | float | str | None, ...] = Field(min_length=1)
+    """The first is the default. Repeat an option to draw it more often."""
+
+
+class FlagDraw(Entry):
+    flag: bool
+    """The default."""
+
+
+class DTypeDraw(Entry):
+    dtype: Names
+
+
+class AxisDraw(Entry):
+    axis: str
+    """The tensor or shape of which to draw an axis."""
+
+
+class AxesDraw(Entry):
+    axes: str
+    """The tensor or shape of which to draw a list of axes."""
+    count: tuple[Rank, Rank] = (0, MAX_RANK)
+    repeat: bool = False
+
+
+class LetDraw(Entry):
+    let: Expr
+
+
+class PythonDraw(Entry):
+    python: str
+    """FILE.py:FUNCTION, called with `integer` and the earlier entries that it names."""
+
+
+# A tensor may have a key named "shape", so "tensor" is looked for first.
+KINDS = (
+    *("tensor", "shape", "int", "ints", "size", "sizes", "choice"),
+    *("flag", "dtype", "axis", "axes", "let", "python"),
+)
+
+
+def _kind(entry: Any) -> str:
+    return next(f"<{kind}>" for kind in KINDS if kind in entry)
+
+
+def _with_a_kind(entry: Any) -> Any:
+    entry = lowered_keys(entry)
+    if not isinstance(entry, dict) or not entry:
+        raise complaint("expected a mapping such as {tensor: float} or {int: [0, 3]}")
+    if not any(kind in entry for kind in KINDS):
+        key = next(iter(entry))
+        raise complaint(unknown("key", key, KINDS), key)
+    return entry
+
+
+Draw = Annotated[
+    Annotated[TensorDraw, Tag("<tensor>")]
+    | Annotated[ShapeDraw, Tag("<shape>")]
+    | Annotated[IntDraw, Tag("<int>")]
+    | Annotated[IntsDraw, Tag("<ints>")]
+    | Annotated[SizeDraw, Tag("<size>")]
+    | Annotated[SizesDraw, Tag("<sizes>")]
+    | Annotated[ChoiceDraw, Tag("<choice>")]
+    | Annotated[FlagDraw, Tag("<flag>")]
+    | Annotated[DTypeDraw, Tag("<dtype>")]
+    | Annotated[AxisDraw, Tag("<axis>")]
+    | Annotated[AxesDraw, Tag("<axes>")]
+    | Annotated[LetDraw, Tag("<let>")]
+    | Annotated[PythonDraw, Tag("<python>")],
+    Discriminator(_kind),
+    BeforeValidator(_with_a_kind),
+]

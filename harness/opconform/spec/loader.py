@@ -1,0 +1,170 @@
+"""Turns a file into a `Spec`, and checks all that can be checked without drawing a case."""
+
+import builtins
+import inspect
+import keyword
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from opconform import dtypes
+from opconform.errors import UsageError, unknown
+from opconform.spec import draws
+from opconform.spec.code import Function, find_function
+from opconform.spec.dialects import DIALECTS
+from opconform.spec.expression import Expression
+from opconform.spec.fields import Section
+from opconform.spec.model import SpecFile
+from opconform.spec.source import Source, read_source
+from opconform.spec.spec import Spec
+from opconform.spec.template import Template, split
+
+
+def load_spec(path: Path, built_in_references: Mapping[str, str]) -> Spec:
+    source = read_source(path)
+    file = _validate(source)
+    address = file.reference or _default_reference(source, file.op, built_in_references)
+    reference = find_function(address, source, ("reference",))
+    functions = _check_draws(source, file)
+    tensors = [name for name, entry in file.draw.items() if isinstance(entry, draws.TensorDraw)]
+    arguments = _arguments(source, file, reference, tensors)
+    for requirement in file.require:
+        requirement.check_names(file.draw)
+    if file.returns:
+        file.returns.check_names(arguments)
+    for rule in file.accuracy:
+        _check_names(rule, arguments)
+        if rule.property:
+            functions[rule.property] = _checker(source, address, rule.property)
+    _check_differences(source, file, reference, arguments)
+    first = file.draw[tensors[0]]
+    assert isinstance(first, draws.TensorDraw)
+    templates = _templates(file, arguments, tensors)
+    return Spec(source, file, reference, arguments, dtypes.expand(first.tensor), functions, templates)
+
+
+def _validate(source: Source) -> SpecFile:
+    if not isinstance(source.data, dict):
+        raise source.error((), "expected a mapping with op, summary, draw, accuracy and bindings")
+    try:
+        return SpecFile.model_validate(source.data, context={"path": source.path, "line": 1})
+    except ValidationError as errors:
+        error = errors.errors()[0]
+    keys = [step for step in error["loc"] if isinstance(step, str) and step.isidentifier()]
+    message = error["msg"]
+    if error["type"] == "missing" and isinstance(error["loc"][-1], str):
+        message = f"the key {keys[-1]!r} is missing"
+    elif keys == ["format"]:
+        message = f"format {error['input']!r} is not one that this opconform reads; upgrade it"
+    elif error["type"] != "spec":
+        wanted = message.replace("Tuple", "the list").replace("tuple", "list")
+        wanted = "a range is [low, high]" if error["type"] == "missing" else wanted
+        message = f"{'.'.join(keys)}: {wanted[0].lower()}{wanted[1:]}"
+    raise source.error([*error["loc"], error.get("ctx", {}).get("key", "")], message)
+
+
+def _default_reference(source: Source, op: str, built_in: Mapping[str, str]) -> str:
+    if source.path.with_name(f"{op}.py").exists():
+        return f"{op}.py:{op}"
+    if op not in built_in:
+        advice = f"define {op} in {op}.py beside the spec, or add 'reference: FILE.py:FUNCTION'"
+        raise source.error(("op",), f"the op has no reference: {advice}")
+    return built_in[op]
+
+
+def _check_draws(source: Source, file: SpecFile) -> dict[str, Function]:
+    functions: dict[str, Function] = {}
+    earlier: dict[str, draws.Entry] = {}
+    for name, entry in file.draw.items():
+        if not name.isidentifier() or keyword.iskeyword(name) or name == "i" or name[0] == "_":
+            raise source.error(("draw", name), f"{name!r} cannot be the name of an entry")
+        for field, expression in entry.expressions():
+            in_list = isinstance(entry, draws.IntsDraw | draws.SizesDraw | draws.TensorDraw)
+            own = ["i"] if in_list and field in ("bounds", "shape", "between") else []
+            expression.check_names([*earlier, *own, *([name] if field == "seldom" else [])])
+        try:
+            _check_mentions(entry, earlier)
+        except UsageError as error:
+            raise source.error(("draw", name), str(error)) from None
+        if isinstance(entry, draws.PythonDraw):
+            function = functions[entry.python] = find_function(entry.python, source, ("draw", name))
+            for parameter in list(inspect.signature(function).parameters)[1:]:
+                if parameter not in earlier:
+                    raise source.error(("draw", name), unknown("name", parameter, earlier))
+        earlier[name] = entry
+    return functions
+
+
+def _check_mentions(entry: draws.Entry, earlier: Mapping[str, draws.Entry]) -> None:
+    """Check the dtypes and the earlier entries that an entry names outside its expressions."""
+    shaped = [name for name, each in earlier.items() if isinstance(each, draws.FreeShape)]
+    mentioned = list(entry.broadcast) if isinstance(entry, draws.FreeShape) else []
+    match entry:
+        case draws.AxisDraw(axis=name) | draws.AxesDraw(axes=name):
+            mentioned.append(name)
+        case draws.DTypeDraw():
+            dtypes.expand(entry.dtype)
+        case draws.TensorDraw(tensor=[name]) if isinstance(earlier.get(name), draws.TensorDraw):
+            pass
+        case draws.TensorDraw() if not dtypes.expand(entry.tensor):
+            raise UsageError("a tensor needs at least one dtype")
+    for name in mentioned:
+        if name not in shaped:
+            raise UsageError(unknown("tensor or shape", name, shaped))
+
+
+def _arguments(
+    source: Source, file: SpecFile, reference: Function, tensors: list[str]
+) -> tuple[str, ...]:
+    if not tensors:
+        raise source.error(("draw",), "an op needs at least one tensor")
+    parameters = inspect.signature(reference).parameters
+    for name, parameter in parameters.items():
+        named = parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
+        if named and parameter.default is parameter.empty and name not in file.draw:
+            raise source.error(("draw",), f"the reference takes {name!r}, which is not drawn")
+    for name in tensors:
+        if name not in parameters:
+            raise source.error(("draw", name), f"the reference has no parameter {name!r}")
+    return tuple(name for name in file.draw if name in parameters)
+
+
+def _checker(source: Source, reference: str, name: str) -> Function:
+    address = name if ":" in name else f"{reference.rpartition(':')[0]}:{name}"
+    checker = find_function(address, source, ("accuracy", "property"))
+    used = inspect.getclosurevars(checker).globals.keys() - {"np", *dir(builtins)}
+    if used:
+        problem = f"is copied into reproducers, so it may use np but not {min(used)!r}"
+        raise source.error(("accuracy", "property"), f"{name} {problem}")
+    return checker
+
+
+def _check_differences(
+    source: Source, file: SpecFile, reference: Function, arguments: Collection[str]
+) -> None:
+    options = [name for name in inspect.signature(reference).parameters if name not in arguments]
+    for position, difference in enumerate(file.differences):
+        _check_names(difference, [*arguments, *DIALECTS[difference.dialect].facts])
+        for option in difference.options:
+            if option not in options:
+                trail = ("differences", position, "options", option)
+                raise source.error(trail, unknown("option of the reference", option, options))
+
+
+def _templates(
+    file: SpecFile, arguments: Collection[str], tensors: Collection[str]
+) -> dict[Expression, Template]:
+    templates = {}
+    for name, bindings in file.bindings.items():
+        for binding in bindings:
+            if binding.when:
+                binding.when.check_names([*arguments, *DIALECTS[name].facts])
+            if binding.call:
+                templates[binding.call] = split(binding.call, DIALECTS[name], arguments, tensors)
+    return templates
+
+
+def _check_names(section: Section, known: Collection[str]) -> None:
+    for _, expression in section.expressions():
+        expression.check_names(known)

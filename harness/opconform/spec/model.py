@@ -1,0 +1,134 @@
+"""The pydantic model of a spec file, from which the JSON Schema for editors is made too."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from opconform.errors import unknown
+from opconform.spec.dialects import DIALECTS
+from opconform.spec.draws import Draw
+from opconform.spec.fields import Expr, Section, complaint, listed, lowered, lowered_keys
+
+MODELS = ("exact", "ulp", "bound", "property")
+
+
+def _known_dialect(name: str) -> str:
+    if name not in DIALECTS:
+        raise complaint(unknown("dialect", name, DIALECTS))
+    return name
+
+
+Dialect = Annotated[
+    str,
+    BeforeValidator(lowered),
+    AfterValidator(_known_dialect),
+    Field(json_schema_extra={"enum": list(DIALECTS)}),
+]
+
+
+class Alternative(Section):
+    """One of a list, of which the first that applies is used."""
+
+    when: Expr | None = None
+
+    def _exactly_one(self, keys: tuple[str, ...]) -> Self:
+        if sum(getattr(self, key) is not None for key in keys) != 1:
+            raise complaint(f"give exactly one of {', '.join(keys)}")
+        return self
+
+
+class Accuracy(Alternative):
+    exact: str | None = None
+    """Equal values. The text says why, and may be empty."""
+    ulp: Expr | None = None
+    """This many units in the last place."""
+    bound: str | None = None
+    """The error bound that the reference returns. The text says what it admits."""
+    property: str | None = None
+    """A function beside the reference that says how a result breaks the definition."""
+    reason: str = ""
+    """The standard or the error analysis from which the tolerance comes."""
+
+    @classmethod
+    def from_shorthand(cls, data: Any) -> Any:
+        if isinstance(data, str) and data.lower() not in ("exact", "bound"):
+            forms = ["exact", "bound", "{ulp: N}", "{property: FUNCTION}"]
+            raise complaint(unknown("accuracy model", data, forms))
+        return {data: ""} if isinstance(data, str) else data
+
+    @model_validator(mode="after")
+    def _one_model(self) -> Self:
+        return self._exactly_one(MODELS)
+
+
+class Binding(Alternative):
+    call: Expr | None = None
+    """The framework's own call."""
+    absent: str | None = None
+    """Why the framework cannot express the case."""
+
+    @classmethod
+    def from_shorthand(cls, data: Any) -> Any:
+        return {"call": data} if isinstance(data, str) else data
+
+    @model_validator(mode="after")
+    def _call_or_absent(self) -> Self:
+        return self._exactly_one(("call", "absent"))
+
+
+class Difference(Section):
+    """A behaviour that the framework documents, and that is checked in place of the standard one."""
+
+    dialect: Dialect
+    when: Expr | None = None
+    reason: str
+    docs: str = Field(pattern=r"^https?://\S+$")
+    returns: Expr | None = None
+    """The dtype of the result, or a list of one per output."""
+    options: dict[str, Expr] = Field(default_factory=dict)
+    """Keyword-only arguments for the reference."""
+    undefined: Expr | None = None
+    """True for the elements that the framework documents as undefined."""
+
+
+def _ends_unconditionally(alternatives: tuple[Alternative, ...]) -> tuple[Alternative, ...]:
+    if not alternatives or alternatives[-1].when is not None:
+        raise complaint("the last alternative must have no 'when', so that one always applies")
+    if any(alternative.when is None for alternative in alternatives[:-1]):
+        raise complaint("only the last alternative may have no 'when'")
+    return alternatives
+
+
+Accuracies = Annotated[
+    tuple[Accuracy, ...],
+    BeforeValidator(listed, json_schema_input_type=str | Accuracy | list[str | Accuracy]),
+    AfterValidator(_ends_unconditionally),
+]
+Bindings = Annotated[
+    tuple[Binding, ...],
+    BeforeValidator(listed, json_schema_input_type=str | Binding | list[str | Binding]),
+    AfterValidator(_ends_unconditionally),
+]
+
+
+class SpecFile(Section):
+    """One op: how to draw its cases, how exact it must be, and how each framework spells it."""
+
+    format: Literal[1] = 1
+    op: Annotated[str, BeforeValidator(lowered), Field(pattern=r"^[a-z][a-z0-9_]*$")]
+    summary: str
+    reference: str | None = None
+    """FILE.py:FUNCTION or MODULE:FUNCTION. By default OP.py:OP, or else the built-in reference."""
+    draw: dict[str, Draw] = Field(min_length=1)
+    """Drawn in order; later entries may use earlier ones."""
+    require: Annotated[
+        tuple[Expr, ...], BeforeValidator(listed, json_schema_input_type=str | list[str])
+    ] = ()
+    """A case is drawn again until all of these hold."""
+    returns: Expr | None = None
+    """The dtype of the result, or a list of one per output."""
+    accuracy: Accuracies
+    bindings: Annotated[dict[Dialect, Bindings], BeforeValidator(lowered_keys)] = Field(
+        min_length=1
+    )
+    differences: tuple[Difference, ...] = ()

@@ -1,0 +1,80 @@
+"""A spec that has been checked and is ready to use."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from opconform.spec.code import Function
+from opconform.spec.draws import TensorDraw
+from opconform.spec.expression import Expression, Scope, free_names
+from opconform.spec.model import Alternative, SpecFile
+from opconform.spec.source import Source
+from opconform.spec.template import Template
+
+A = TypeVar("A", bound=Alternative)
+
+
+@dataclass(frozen=True, eq=False)
+class Spec:
+    """One op.
+
+    Attributes:
+        arguments: The drawn entries that the reference takes. The rest only help to draw them.
+        dtypes: The dtypes of the first tensor.
+        functions: The draw functions and property checkers, by the text that names them.
+        templates: Each binding's call, split for the worker.
+    """
+
+    source: Source
+    file: SpecFile
+    reference: Function
+    arguments: tuple[str, ...]
+    dtypes: tuple[str, ...]
+    functions: Mapping[str, Function]
+    templates: Mapping[Expression, Template]
+
+    @property
+    def op(self) -> str:
+        return self.file.op
+
+    @property
+    def family(self) -> str:
+        return self.source.path.resolve().parent.name
+
+    @property
+    def dialects(self) -> list[str]:
+        """The dialects that offer the op, for some cases at least."""
+        bindings = self.file.bindings.items()
+        return [name for name, forms in bindings if any(form.call for form in forms)]
+
+    @cached_property
+    def tensors(self) -> dict[str, TensorDraw]:
+        return {name: e for name, e in self.file.draw.items() if isinstance(e, TensorDraw)}
+
+    @cached_property
+    def several_operands(self) -> bool:
+        """Whether more than one tensor takes the classes of values."""
+        valued = [entry for entry in self.tensors.values() if entry.between is None]
+        return len(valued) > 1 or any(entry.count for entry in valued)
+
+    @cached_property
+    def requirements_after(self) -> dict[str, list[Expression]]:
+        """Each requirement is tested once all that it names is drawn, so before later tensors."""
+        order = list(self.file.draw)
+        after: dict[str, list[Expression]] = {}
+        for requirement in self.file.require:
+            named = self.file.draw.keys() & free_names(requirement.tree)
+            after.setdefault(max(named, key=order.index, default=order[0]), []).append(requirement)
+        return after
+
+    def template(self, dialect: str, scope: Scope) -> Template | str:
+        """The call for a case, or the reason why there is none."""
+        if dialect not in self.file.bindings:
+            return f"the spec has no {dialect} binding"
+        binding = first_that_applies(self.file.bindings[dialect], scope)
+        return self.templates[binding.call] if binding.call else str(binding.absent)
+
+
+def first_that_applies(alternatives: Sequence[A], scope: Scope) -> A:
+    return next(each for each in alternatives if each.when is None or each.when(scope))

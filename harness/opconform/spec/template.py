@@ -1,0 +1,80 @@
+"""Splits a binding into the part that the framework runs and the parts that the harness computes.
+
+In ``torch.roll(x, shift, axis or ())`` the harness computes ``axis or ()``. So a mistake there is
+never charged to the framework, and a worker or a reproducer needs nothing of the vocabulary.
+"""
+
+import ast
+import copy
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from opconform.spec.dialects import Dialect
+from opconform.spec.expression import Expression, bound_names, free_names
+from opconform.spec.functions import HELPERS
+
+_METADATA = ("shape", "ndim", "size", "dtype")
+
+
+@dataclass(frozen=True)
+class Template:
+    """``source`` uses the framework's names, the ``arguments`` and the keys of ``computed``."""
+
+    source: str
+    arguments: tuple[str, ...]
+    computed: Mapping[str, Expression]
+
+
+def split(
+    call: Expression, dialect: Dialect, arguments: Collection[str], tensors: Collection[str]
+) -> Template:
+    provided = {n for n in free_names(call.tree) if n not in arguments and dialect.provides(n)}
+    call.check_names([*arguments, *provided, *dialect.modules, *dialect.facts])
+    splitter = _Splitter(call.place, set(tensors), provided, set(dialect.facts))
+    if not splitter.needs_framework(call.tree, set()):
+        raise call.error("does not call the framework")
+    tree = splitter.visit(copy.deepcopy(call.tree))
+    used = set(free_names(tree))
+    return Template(
+        ast.unparse(tree), tuple(name for name in arguments if name in used), splitter.computed
+    )
+
+
+class _Splitter(ast.NodeTransformer):
+    def __init__(self, place: str, tensors: set[str], provided: set[str], facts: set[str]) -> None:
+        self._place, self._tensors, self._provided, self._facts = place, tensors, provided, facts
+        self._loop_variables: set[str] = set()
+        self.computed: dict[str, Expression] = {}
+
+    def needs_framework(self, node: ast.AST, shadowed: set[str]) -> bool:
+        names = set(free_names(node)) - shadowed
+        if names & (self._provided | self._loop_variables):
+            return True
+        if isinstance(node, ast.Name):
+            return bool(names & self._tensors)
+        if isinstance(node, ast.Attribute) and node.attr in _METADATA:
+            return False
+        if isinstance(node, ast.Call) and getattr(node.func, "id", None) in HELPERS:
+            return False
+        shadowed = shadowed | bound_names(node)
+        return any(self.needs_framework(child, shadowed) for child in ast.iter_child_nodes(node))
+
+    def visit(self, node: ast.AST) -> Any:
+        if isinstance(node, ast.expr) and self._computable(node):
+            name = f"_{len(self.computed)}"
+            self.computed[name] = Expression(node, self._place)
+            return ast.Name(name, ast.Load())
+        outer = self._loop_variables
+        self._loop_variables = outer | bound_names(node)
+        self.generic_visit(node)
+        self._loop_variables = outer
+        return node
+
+    def _computable(self, node: ast.expr) -> bool:
+        if isinstance(node, ast.Name):
+            return node.id in self._facts
+        parts = node.elts if isinstance(node, ast.Tuple) else [node]
+        if isinstance(node, ast.Starred) or any(isinstance(part, ast.Slice) for part in parts):
+            return False  # not an expression on its own
+        return any(free_names(node)) and not self.needs_framework(node, set())

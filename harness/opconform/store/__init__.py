@@ -1,0 +1,1 @@
+"""The record of a run, from which every report is rendered."""

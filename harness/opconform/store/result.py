@@ -1,0 +1,60 @@
+"""What a run came to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from opconform.execution.tally import Counts
+from opconform.findings.finding import Finding
+from opconform.vocabulary import Status
+
+
+@dataclass(frozen=True, kw_only=True)
+class HarnessError:
+    """A fault of a spec, a reference or opconform, or a backend that could not start."""
+
+    message: str
+    backends: tuple[str, ...]
+    ops: tuple[str, ...]
+    cases: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunResult:
+    """The content of a run folder.
+
+    Attributes:
+        versions: The framework's version for each backend, or None if it could not start.
+        counts: The outcomes for each (backend, op, dtype).
+        finished: Whether every case that was planned has an outcome.
+    """
+
+    folder: Path
+    versions: Mapping[str, str | None]
+    counts: Mapping[tuple[str, str, str], Counts]
+    findings: tuple[Finding, ...]
+    harness_errors: tuple[HarnessError, ...]
+    finished: bool
+
+    def total(self, backend: str | None = None, op: str | None = None) -> Counts:
+        chosen = (c for (b, o, _), c in self.counts.items() if backend in (None, b) and op in (None, o))
+        return sum(chosen, Counts())
+
+    @property
+    def incomplete(self) -> tuple[str, ...]:
+        """The reasons why the run does not show what it was asked to; none if it does."""
+        total = self.total()
+        missing = [name for name, version in self.versions.items() if version is None]
+        ours = any(set(error.backends) - set(missing) for error in self.harness_errors)
+        reasons = {
+            "it was stopped before its end": not self.finished,
+            f"{' and '.join(missing)} could not start": bool(missing),
+            "it had harness errors": ours,
+            "nothing was checked": total.passed + total.failed == 0,
+        }
+        return tuple(reason for reason, holds in reasons.items() if holds)
+
+    @property
+    def exit_code(self) -> int:
+        """3 if the run is incomplete, else 1 if it has a new finding, else 0."""
+        return 3 if self.incomplete else int(any(f.status is Status.NEW for f in self.findings))

@@ -1,0 +1,32 @@
+"""The words that results are reported in."""
+
+from enum import StrEnum
+
+
+class Outcome(StrEnum):
+    """What became of one case on one backend."""
+
+    PASSED = "passed"
+    FAILED = "failed"
+    UNSUPPORTED = "unsupported"
+    SKIPPED = "skipped"
+    INCONCLUSIVE = "inconclusive"
+
+
+class Kind(StrEnum):
+    """How a case failed, the gravest first."""
+
+    CRASH = "crash"
+    TIMEOUT = "timeout"
+    ERROR = "error"
+    SHAPE = "shape"
+    DTYPE = "dtype"
+    VALUE = "value"
+    ACCURACY = "accuracy"
+
+
+class Status(StrEnum):
+    """A finding is flaky if its case did not fail again, alone, in a fresh worker."""
+
+    NEW = "new"
+    FLAKY = "flaky"

@@ -1,0 +1,10 @@
+"""The NumPy reference of every op, one module per family.
+
+The names exported here are all that a user's own reference function needs.
+"""
+
+from opconform_reference.answer import Answer
+from opconform_reference.precision import roundoff, widen
+from opconform_reference.summation import sum_of_products
+
+__all__ = ["Answer", "roundoff", "sum_of_products", "widen"]

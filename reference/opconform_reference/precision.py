@@ -1,0 +1,94 @@
+"""Facts about number formats, and moving values between them."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+
+from opconform_reference.answer import Array
+
+DType = np.dtype[Any]
+
+BFLOAT16: DType = np.dtype(ml_dtypes.bfloat16)
+
+
+@dataclass(frozen=True)
+class FloatFormat:
+    """A binary floating-point format; for a complex dtype, the format of each part."""
+
+    digits: int
+    min_exponent: int
+    max_exponent: int
+    eps: float
+    smallest_normal: float
+    largest: float
+
+
+@cache
+def float_format(dtype: DType) -> FloatFormat:
+    info = ml_dtypes.finfo(dtype)
+    return FloatFormat(
+        digits=int(info.nmant) + 1,
+        min_exponent=int(info.minexp),
+        max_exponent=int(info.maxexp),
+        eps=float(info.eps),
+        smallest_normal=float(info.smallest_normal),
+        largest=float(info.max),
+    )
+
+
+def is_float(dtype: DType) -> bool:
+    return dtype.kind == "f" or dtype == BFLOAT16
+
+
+def is_inexact(dtype: DType) -> bool:
+    return dtype.kind in "fc" or dtype == BFLOAT16
+
+
+def is_half(dtype: DType) -> bool:
+    return dtype.itemsize == 2 and is_float(dtype)
+
+
+def roundoff(dtype: DType) -> float:
+    """The unit roundoff u of a floating dtype: the largest relative error of one rounding."""
+    return float_format(dtype).eps / 2
+
+
+def accumulator(dtype: DType) -> DType:
+    """The narrowest dtype in which an implementation may add up values of ``dtype``."""
+    return np.dtype(np.float32) if is_half(dtype) else dtype
+
+
+def widen(x: Array) -> Array:
+    """Floats in a wider format, where the platform has one; integers and booleans unchanged."""
+    if x.dtype.kind == "c":
+        return x.astype(np.complex128 if x.itemsize == 8 else np.clongdouble)
+    if is_float(x.dtype):
+        return x.astype(np.float64 if x.itemsize < 8 else np.longdouble)
+    return x
+
+
+def round_to(x: Array, dtype: DType) -> Array:
+    """Convert to ``dtype`` with a single rounding, to nearest and ties to even."""
+    if is_half(dtype) and x.itemsize > 4:
+        # These casts pass through float32 or float64 and so round twice.
+        step = ulp(x, dtype)
+        x = np.rint(x / step) * step
+    return np.asarray(x).astype(dtype, copy=False)
+
+
+def ulp(x: Array, dtype: DType) -> Array:
+    """The spacing of ``dtype`` around each element of the wider, real ``x``."""
+    form = float_format(dtype)
+    exponent = np.where(x == 0, form.min_exponent, np.frexp(x)[1] - 1)
+    exponent = np.maximum(exponent, form.min_exponent)
+    return np.asarray(np.ldexp(x.dtype.type(form.eps), exponent))
+
+
+def finite_size(x: Array) -> Array:
+    """The absolute value, with NaN and infinite parts counted as zero."""
+    if x.dtype.kind == "c":
+        return np.asarray(np.hypot(finite_size(x.real), finite_size(x.imag)))
+    return np.where(np.isfinite(x), np.abs(x), 0)

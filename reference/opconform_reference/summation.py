@@ -1,0 +1,62 @@
+"""The error analysis of sums of products, for any order of summation."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from opconform_reference.answer import Answer, Array
+from opconform_reference.precision import (
+    DType,
+    accumulator,
+    finite_size,
+    float_format,
+    is_half,
+    is_inexact,
+    roundoff,
+    widen,
+)
+
+
+def sum_of_products(
+    formula: Callable[..., Array],
+    operands: Sequence[Array],
+    terms: int,
+    dtype: DType | None = None,
+) -> Answer:
+    """Evaluate ``formula(*operands)``, each element of which adds up ``terms`` products.
+
+    The bound is (terms + 1) * u * formula(|operands|), which holds in every order (Jeannerod and
+    Rump, "Improved error bounds for inner products in floating-point arithmetic", 2013). Halves
+    are taken to accumulate in float32 and to be rounded twice. An element is undefined if some
+    order of summation overflows. ``dtype`` is the result's, by default the first operand's.
+    """
+    dtype = operands[0].dtype if dtype is None else dtype
+    if not is_inexact(dtype):
+        return _integer_sum(formula, operands, dtype)
+    wide = [widen(operand) for operand in operands]
+    value = np.asarray(formula(*wide))
+    size = np.asarray(formula(*map(finite_size, wide)))
+    working = float_format(accumulator(dtype))
+    complex_products = dtype.kind == "c" and len(operands) > 1
+    # Each part of a complex product is itself a sum of two real products.
+    roundings = (2 * terms if complex_products else terms) + 1
+    relative = roundings * (working.eps / 2 + roundoff(value.dtype))
+    error = relative * size + terms * working.smallest_normal
+    if is_half(dtype):
+        error = error + 2 * roundoff(dtype) * finite_size(value)
+    undefined = size + error > working.largest
+    if complex_products:
+        undefined |= ~np.isfinite(value)
+    return Answer(value, error, undefined)
+
+
+def _integer_sum(formula: Callable[..., Array], operands: Sequence[Array], dtype: DType) -> Answer:
+    # Arithmetic modulo 2^64 is exact wherever the true result fits.
+    value = np.asarray(formula(*(operand.astype(np.int64) for operand in operands)))
+    floats = [operand.astype(np.float64) for operand in operands]
+    total, size = formula(*floats), formula(*map(np.abs, floats))
+    doubt = size * 2.0**-36  # covers the rounding of the float64 estimates
+    limits = np.iinfo(dtype)
+    too_high = (size + total) / 2 + doubt > limits.max + 0.5
+    too_low = (size - total) / 2 + (doubt if limits.min else 0) > 0.5 - limits.min
+    return Answer(value.astype(dtype), undefined=too_high | too_low)

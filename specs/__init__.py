@@ -1,0 +1,1 @@
+"""The op specs that ship with opconform, one folder per family."""

@@ -1,0 +1,14 @@
+format: 1
+op: fmod
+summary: The remainder of a division that rounds towards zero. It has the sign of the dividend.
+draw:
+  x: {tensor: real}
+  y:
+    tensor: x
+    broadcast: x
+    seldom: is_integer(y) and y == 0   # one zero may fail the whole call
+accuracy: exact
+bindings:
+  torch: torch.fmod(x, y)
+  tensorflow: tf.truncatemod(x, y)
+  onnx: Mod(x, y, fmod=1)

@@ -1,0 +1,15 @@
+format: 1
+op: exp
+summary: The natural exponential of each element.
+draw:
+  x: {tensor: [float, complex]}
+accuracy:
+  - when: is_complex(x)
+    ulp: 8
+    reason: exp(a) (3 ulp) times cos(b) or sin(b) (4 ulp), rounded once.
+  - ulp: 2 if is_half(x) else 3
+    reason: OpenCL's full profile, https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_Env.html
+bindings:
+  torch: torch.exp(x)
+  tensorflow: tf.math.exp(x)
+  onnx: Exp(x)

@@ -1,0 +1,18 @@
+format: 1
+op: tanh
+summary: The hyperbolic tangent of each element.
+draw:
+  x: {tensor: [float, complex]}
+accuracy:
+  - when: is_complex(x)
+    ulp: 32
+    reason: Kahan's formula takes tan (5 ulp) and sinh (4 ulp), each up to three times.
+  - when: is_half(x)
+    ulp: 2
+    reason: OpenCL's full profile, https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_Env.html
+  - ulp: 16
+    reason: WebNN's conformance tests, https://github.com/web-platform-tests/wpt/tree/master/webnn
+bindings:
+  torch: torch.tanh(x)
+  tensorflow: tf.math.tanh(x)
+  onnx: Tanh(x)

@@ -1,0 +1,31 @@
+format: 1
+op: gather_nd
+summary: Gather the slices that the rows of an index tensor point at, within each batch.
+draw:
+  x: {tensor: any, rank: [1, 5]}
+  batches: {choice: [false, false, true], when: x.ndim > 1, else: false}
+  batch_dims: {int: [1, x.ndim - 1], when: batches, else: 0}
+  depth: {int: [1, x.ndim - batch_dims]}
+  rows: {shape: [0, 2]}
+  negative: {choice: [false, false, true]}
+  sizes:
+    let: x.shape[batch_dims:batch_dims + depth]
+  indices:
+    tensor: int64
+    shape: "[*x.shape[:batch_dims], *rows, depth]"
+    between:
+      - "[-n * negative for n in sizes]"
+      - "[n - 1 for n in sizes]"
+require:
+  - x.size * prod(rows) <= 200_000 * prod(sizes)
+accuracy: exact
+bindings:
+  torch:
+    - when: batch_dims > 0
+      absent: Indexing has no batch dimensions.
+    - x[indices.unbind(-1)]
+  tensorflow:
+    - when: (indices < 0).any()
+      absent: An index must not be negative.
+    - tf.gather_nd(x, indices, batch_dims)
+  onnx: GatherND(x, indices, batch_dims=batch_dims)

@@ -1,0 +1,28 @@
+format: 1
+op: einsum
+summary: A sum of products in Einstein's notation, as numpy.einsum reads it.
+draw:
+  implicit: {flag: false}
+  ellipsis: {flag: false}
+  diagonal: {flag: false}
+  uppercase: {choice: [false, false, true]}
+  count: {int: [1, 3]}
+  label_count: {int: [1, 4]}
+  sizes: {sizes: [0, 4097], length: label_count}
+  batch: {shape: [0, 2], longest: 9, when: ellipsis}
+  other_batch: {shape: [0, 2], broadcast: batch, when: ellipsis}
+  layout: {python: einsum_layout.py:draw_layout}
+  equation: {let: "layout[0]"}
+  operands:
+    tensor: numeric
+    count: count
+    shape: layout[1][i]
+require:
+  - max(map(prod, layout[1])) <= 100_000
+  - prod(sizes) * prod(broadcast_shapes(batch or (), other_batch or ())) <= 100_000
+accuracy:
+  bound: That of a sum of products, and one more rounding for each intermediate tensor.
+bindings:
+  torch: torch.einsum(equation, *operands)
+  tensorflow: tf.einsum(equation, *operands)
+  onnx: Einsum(*operands, equation=equation)

@@ -1,0 +1,29 @@
+format: 1
+op: matmul
+summary: The matrix product, broadcast over leading axes. A vector is one row or one column.
+draw:
+  form: {choice: [matrices, matrices, matrices, matrices, vector_matrix, matrix_vector, vectors]}
+  m: {size: [0, 300]}
+  k: {size: [0, 70001]}
+  n: {size: [0, 300]}
+  left: {shape: [0, 3], longest: 9}
+  right: {shape: [0, 3], broadcast: left}
+  x:
+    tensor: numeric
+    shape: '[k] if form in ("vector_matrix", "vectors") else [*left, m, k]'
+  y:
+    tensor: x
+    shape: '[k] if form in ("matrix_vector", "vectors") else [*right, k, n]'
+require:
+  - prod(broadcast_shapes(left, right)) * m * k * n <= 600_000
+accuracy:
+  bound: (K + 1) u |A| @ |B|, which holds for every order of summation.
+bindings:
+  torch: torch.matmul(x, y)
+  tensorflow:
+    - when: x.ndim == 1
+      absent: tf.linalg.matmul and matvec take a matrix on the left.
+    - when: y.ndim == 1
+      call: tf.linalg.matvec(x, y)
+    - tf.linalg.matmul(x, y)
+  onnx: MatMul(x, y)

@@ -1,0 +1,12 @@
+format: 1
+op: where
+summary: Elements of x where the condition holds, and of y elsewhere.
+draw:
+  x: {tensor: any}
+  y: {tensor: x, broadcast: x}
+  condition: {tensor: bool, broadcast: [x, y]}
+accuracy: exact
+bindings:
+  torch: torch.where(condition, x, y)
+  tensorflow: tf.where(condition, x, y)
+  onnx: Where(condition, x, y)

@@ -1,0 +1,20 @@
+format: 1
+op: max
+summary: The largest element over some axes, or over all, and NaN if there is one.
+draw:
+  x: {tensor: [bool, real]}
+  axis: {axes: x, optional: true}
+  keepdims: {flag: false}
+require:   # the array API leaves the maximum of nothing to the implementation
+  - x.size > 0 or (axis is not None and all(x.shape[a] for a in axis))
+accuracy: exact
+bindings:
+  torch:
+    - when: axis == []
+      absent: An empty list of dimensions means all of them.
+    - torch.amax(x, axis or (), keepdim=keepdims)
+  tensorflow: tf.math.reduce_max(x, axis, keepdims=keepdims)
+  onnx:
+    - when: axis == []
+      call: ReduceMax(x, keepdims=keepdims, noop_with_empty_axes=1)
+    - ReduceMax(x, axis, keepdims=keepdims)

@@ -1,0 +1,33 @@
+format: 1
+op: top_k
+summary: The k largest or smallest elements along an axis, and their indices.
+draw:
+  x: {tensor: real, rank: [1, 4]}
+  last_axis: {choice: [true, true, false]}
+  axis: {axis: x, when: not last_axis, else: -1}
+  k:
+    int: [0, "x.shape[axis]"]
+    simplest: 1
+  largest: {choice: [true, true, false]}
+  ordered: {choice: [true, true, false]}
+accuracy: {property: check_top_k}
+bindings:
+  torch: torch.topk(x, k, axis, largest, ordered)
+  tensorflow:
+    - when: not largest or axis not in (-1, x.ndim - 1)
+      absent: tf.math.top_k takes the largest along the last axis.
+    - tf.math.top_k(x, k, ordered)
+  onnx:
+    - when: k == 0
+      absent: K must be positive.
+    - TopK(x, [k], axis=axis, largest=largest, sorted=ordered, outputs=2)
+differences:
+  - dialect: tensorflow
+    reason: Indices are int32, and of two equal elements the one with the lower index comes first.
+    docs: https://www.tensorflow.org/api_docs/python/tf/math/top_k
+    returns: [x.dtype, dtype("int32")]
+    options: {stable: true}
+  - dialect: onnx
+    reason: Of two equal elements the one with the lower index comes first.
+    docs: https://onnx.ai/onnx/operators/onnx__TopK.html
+    options: {stable: true}
