@@ -58,4 +58,5 @@ def layer_norm(
     overflows = (4 * size**2).sum(axes, keepdims=True) > working.largest
     overflows = overflows | ((size + 1) / deviation * np.abs(gain) > working.largest / 4)
     overflows = overflows | (scaled > stored.largest) | np.isinf(gain)
-    return Answer(standard * gain + shift, error, overflows | (average(drift) > 0.25))
+    undefined = (overflows | (average(drift) > 0.25)) & ~np.isnan(standard)
+    return Answer(standard * gain + shift, error, undefined)

@@ -38,15 +38,18 @@ def sum_of_products(
     size = np.asarray(formula(*map(finite_size, wide)))
     working = float_format(accumulator(dtype))
     complex_products = dtype.kind == "c" and len(operands) > 1
-    # Each part of a complex product is itself a sum of two real products.
-    roundings = (2 * terms if complex_products else terms) + 1
+    # A complex product may be made of three real ones, of sums of the parts (Higham, "Stability
+    # of a method for multiplying complex matrices with three real matrix multiplications", 1992).
+    roundings = 4 * (terms + 4) if complex_products else terms + 1
     relative = roundings * (working.eps / 2 + roundoff(value.dtype))
     error = relative * size + terms * working.smallest_normal
     if is_half(dtype):
         error = error + 2 * roundoff(dtype) * finite_size(value)
-    undefined = size + error > working.largest
-    if complex_products:
-        undefined |= ~np.isfinite(value)
+    if not complex_products:
+        certain = np.isnan(value) & (dtype.kind != "c")  # an overflow changes no NaN
+        return Answer(value, error, (size + error > working.largest) & ~certain)
+    undefined = ~np.isfinite(value) | (size + error > working.largest / 4)
+    undefined |= any((finite_size(operand) > working.largest / 2).any() for operand in wide)
     return Answer(value, error, undefined)
 
 

@@ -28,6 +28,7 @@ draw:
     length: 2
   x:
     tensor: numeric
+    mostly: float
     shape: [batch, groups * channels, "image[0]", "image[1]"]
   weight:
     tensor: x
@@ -64,6 +65,8 @@ bindings:
                        nhwc_padding(padding, pads), dilations=dilations),
           bias),
         [0, 3, 1, 2])
+  # Where the stride is longer than the kernel, "same" pads nothing and never crops: see the
+  # operator's reference implementation and shape inference in the onnx package.
   onnx: >-
     Conv(x, weight, bias, strides=strides, dilations=dilations, group=groups, pads=pads,
          auto_pad=None if pads else padding.upper())

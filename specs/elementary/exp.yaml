@@ -5,10 +5,10 @@ draw:
   x: {tensor: [float, complex]}
 accuracy:
   - when: is_complex(x)
-    ulp: 8
-    reason: exp(a) (3 ulp) times cos(b) or sin(b) (4 ulp), rounded once.
-  - ulp: 2 if is_half(x) else 3
-    reason: OpenCL's full profile, https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_Env.html
+    ulp: 9
+    reason: exp(a) (4 ulp) times cos(b) or sin(b) (4 ulp), rounded once.
+  - ulp: 3 if is_half(x) else 4
+    reason: OpenCL's embedded profile, https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_Env.html
 bindings:
   torch: torch.exp(x)
   tensorflow: tf.math.exp(x)

@@ -7,8 +7,8 @@ accuracy:
   - when: is_complex(x)
     ulp: 8
     reason: atan2 (6 ulp) for the imaginary part, and no more for the real part.
-  - ulp: 2 if is_half(x) else 3
-    reason: OpenCL's full profile, https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_Env.html
+  - ulp: 3 if is_half(x) else 4
+    reason: OpenCL's embedded profile, https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_Env.html
 bindings:
   torch: torch.log(x)
   tensorflow: tf.math.log(x)

@@ -7,6 +7,7 @@ draw:
   image: {sizes: [1, 129], length: 2, usually: [1, 7]}
   x:
     tensor: any
+    mostly: float
     shape: [batch, channels, "image[0]", "image[1]"]
   # No standard says how an interpolated integer is rounded.
   mode: {choice: [nearest, linear, linear, cubic, cubic], when: is_float(x), else: '"nearest"'}

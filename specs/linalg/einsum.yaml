@@ -15,6 +15,7 @@ draw:
   equation: {let: "layout[0]"}
   operands:
     tensor: numeric
+    mostly: float
     count: count
     shape: layout[1][i]
 require:

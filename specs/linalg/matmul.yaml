@@ -10,6 +10,7 @@ draw:
   right: {shape: [0, 3], broadcast: left}
   x:
     tensor: numeric
+    mostly: float
     shape: '[k] if form in ("vector_matrix", "vectors") else [*left, m, k]'
   y:
     tensor: x

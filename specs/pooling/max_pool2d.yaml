@@ -32,6 +32,7 @@ draw:
     length: 2
   x:
     tensor: real
+    mostly: float
     shape: [batch, channels, "image[0]", "image[1]"]
 require:
   - batch * channels * prod(image) * max(prod(kernel) / prod(strides), 2) <= 400_000
@@ -54,3 +55,11 @@ bindings:
   onnx: >-
     MaxPool(x, kernel_shape=kernel, strides=strides, dilations=dilations, ceil_mode=ceil_mode,
             pads=pads, auto_pad=None if pads else padding.upper())
+differences:
+  - dialect: onnx
+    when: >-
+      padding.startswith("same")
+      and any((n - 1) % s > (k - 1) * d for n, s, k, d in zip(x.shape[2:], strides, kernel, dilations))
+    reason: The formula for the padding is negative here, and the text gives that no meaning.
+    docs: https://onnx.ai/onnx/operators/onnx__MaxPool.html
+    undefined: true

@@ -37,6 +37,8 @@ bindings:
   tensorflow:
     - when: mode in ("edge", "wrap") or min(before + after) < 0
       absent: tf.pad has no edge or wrap mode, and does not crop.
+    - when: mode == "reflect" and x.size == 0
+      absent: REFLECT documents at most size - 1 elements of padding, which leaves an empty axis none.
     - when: value is None
       call: tf.pad(x, list(zip(before, after)), mode.upper())
     - tf.pad(x, list(zip(before, after)), constant_values=value)

@@ -54,6 +54,8 @@ BACKENDS = {
             unsupported=_any_of(
                 r"Could not find device for node",
                 r"Value for attr '\w+' of \w+ is not in the list of allowed values",
+                r"Broadcast between \S+ and \S+ is not supported yet",
+                r"The input data type is not supported",
             ),
             environment={"TF_CPP_MIN_LOG_LEVEL": "3"},
         ),
@@ -62,7 +64,7 @@ BACKENDS = {
             framework="torch",
             dialect="torch",
             adapter=".torch_eager:TorchEager",
-            unsupported=_any_of(r"not implemented for '\w+'"),
+            unsupported=_any_of(r"not implemented for '\w+'", r"does not support bool input"),
             presentations=(Presentation.TRANSPOSED, Presentation.STEPPED),
         ),
         Backend(
@@ -73,6 +75,8 @@ BACKENDS = {
             unsupported=_any_of(
                 r"NOT_IMPLEMENTED : Could not find an implementation for",
                 r"Type 'tensor\(\w+\)' of input parameter \(\w+\) of operator \(\w+\) .* is invalid",
+                r"MLDataType for: tensor\(\w+\) is not currently registered or supported",
+                r"Dilation not supported for AutoPadType::SAME",
             ),
             presentations=(Presentation.CONSTANT,),
             # Telemetry starts a thread at import, which a forked child would wait for.

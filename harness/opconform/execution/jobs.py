@@ -77,7 +77,7 @@ class _Job:
     def run(self, unit: Unit) -> list[Tally]:
         spec = self.catalogue[unit.op]
         indices = self.plan.indices(spec, unit)
-        dtypes = Counter(dtype_at(spec.dtypes, index) for index in indices)
+        dtypes = Counter(dtype_at(spec, index) for index in indices)
 
         def not_run(backend: str, outcome: str, why: str) -> Tally:
             counts = {dtype: Counts(**{outcome: cases}) for dtype, cases in dtypes.items()}

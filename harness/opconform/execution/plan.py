@@ -41,4 +41,4 @@ class Plan:
 
     def indices(self, spec: Spec, unit: Unit) -> list[int]:
         """A choice of dtypes picks among the op's cases, and changes none of them."""
-        return list(islice(indices(spec.dtypes, self.dtypes), unit.start, unit.stop))
+        return list(islice(indices(spec, self.dtypes), unit.start, unit.stop))

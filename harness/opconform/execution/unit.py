@@ -39,7 +39,7 @@ def run_unit(spec: Spec, seed: int, indices: Sequence[int], workers: Sequence[Wo
                 oracles.append(Oracle(spec, draw_case(spec, seed, index)))
             except SpecError as error:
                 for lane in lanes:
-                    lane.count(dtype_at(spec.dtypes, index), harness_error(str(error)))
+                    lane.count(dtype_at(spec, index), harness_error(str(error)))
         for lane in lanes:
             lane.run(oracles)
     return [lane.finish(examiners) for lane in lanes]

@@ -84,6 +84,15 @@ def with_plain_values(spec: Spec, case: Case, attempt: int) -> Case | None:
     return redraw(spec, case, operands=kept, attempt=attempt)
 
 
+def with_values_moved(spec: Spec, case: Case, attempt: int) -> Case | None:
+    """The same values in another order. Operands of one size keep their pairs."""
+    moved = {
+        name: array.ravel()[np.random.RandomState(attempt).permutation(array.size)].reshape(array.shape)
+        for name, array in valued_operands(spec, case).items()
+    }
+    return redraw(spec, case, operands=case.operands | moved)
+
+
 def _tests(array: Array) -> dict[str, _Test]:
     return _FLOAT_TESTS if is_inexact(array.dtype) else _INTEGER_TESTS
 

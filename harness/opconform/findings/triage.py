@@ -1,14 +1,16 @@
 """Finds the trigger of a failure: the classes of its case without which it does not happen."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from opconform.case import Case
 from opconform.compare.examiner import Examiner
 from opconform.compare.verdict import ORDINARY_SYMPTOM, Verdict
-from opconform.findings.tags import VALUE_TAGS, tags_of, with_plain_values, without
+from opconform.findings.tags import VALUE_TAGS, tags_of, with_plain_values, with_values_moved, without
+from opconform.spec.spec import Spec
 from opconform.vocabulary import Kind
 
-_PLAIN_ATTEMPTS = 3
+_ATTEMPTS = 3
 
 
 @dataclass(frozen=True)
@@ -33,27 +35,35 @@ def triage(examiner: Examiner, case: Case, verdict: Verdict) -> Failure | None:
         result = examiner.examine(candidate)
         return Failure(candidate, result, tags) if _same_defect(failure.verdict, result) else None
 
-    def simpler() -> Failure | None:
-        for tag in failure.trigger:
-            if found := tried(without(spec, failure.case, tag)):
-                return found
-        # A small error shows on some values and not on others, so one cure may have been luck.
-        if failure.verdict.symptom == ORDINARY_SYMPTOM and set(failure.trigger) & set(VALUE_TAGS):
-            for attempt in range(_PLAIN_ATTEMPTS):
-                if found := tried(with_plain_values(spec, failure.case, attempt)):
-                    return found
-        return None
-
-    while found := simpler():
+    while found := next(filter(None, map(tried, _simpler(spec, failure))), None):
         failure = found
     if failure.verdict.kind is Kind.ACCURACY:
         # An error in proportion to the result looks like rounding wherever the result is small.
-        other = with_plain_values(spec, failure.case, _PLAIN_ATTEMPTS)
+        other = with_plain_values(spec, failure.case, _ATTEMPTS)
         if other and (result := examiner.examine(other)).kind is Kind.VALUE:
             return triage(examiner, other, result)
     if failure is original and not examiner.examine(case).fails_like(verdict):
         return None
     return failure
+
+
+def _simpler(spec: Spec, failure: Failure) -> Iterator[Case | None]:
+    """The case without each of its classes, and then the second tries that rule out a lucky cure."""
+    removed = {}
+    for tag in failure.trigger:
+        removed[tag] = without(spec, failure.case, tag)
+        yield removed[tag]
+    if not failure.verdict.symptom:
+        return
+    special = set(failure.trigger) & set(VALUE_TAGS)
+    for attempt in range(_ATTEMPTS):
+        # A small error shows on some values and not on others.
+        if special and failure.verdict.symptom == ORDINARY_SYMPTOM:
+            yield with_plain_values(spec, failure.case, attempt)
+        # Another mode may merely leave out the element at which the failure shows.
+        for tag, case in removed.items():
+            if case and tag not in special:
+                yield (with_values_moved if special else with_plain_values)(spec, case, attempt)
 
 
 def _same_defect(before: Verdict, after: Verdict) -> bool:

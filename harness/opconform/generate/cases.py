@@ -19,11 +19,12 @@ from opconform_reference.answer import Array
 
 _ATTEMPTS_IN_STRATUM = 12
 _ATTEMPTS = 2000
+_CHEAP_SHAPES = [kind for kind in ShapeClass if max(kind.lengths, default=0) <= 300]
 
 
 @np.errstate(all="ignore")
 def draw_case(spec: Spec, seed: int, index: int) -> Case:
-    stratum = stratum_at(spec.dtypes, seed, index)
+    stratum = stratum_at(spec, seed, index)
     dice = Dice(spec.op, seed, index)
     enums = _enums(spec)
     walked = options_at(tuple(enums.values()), stratum.visit, spec.op, seed, stratum.dtype)
@@ -31,7 +32,7 @@ def draw_case(spec: Spec, seed: int, index: int) -> Case:
     for attempt in range(_ATTEMPTS):
         if attempt >= _ATTEMPTS_IN_STRATUM:
             # The spec has no room for this stratum; some other valid case takes its place.
-            other = dice.one_of(list(ShapeClass)[:-3]) if attempt > 40 else ShapeClass.SMALL
+            other = dice.one_of(_CHEAP_SHAPES) if attempt > 40 else ShapeClass.SMALL
             stratum, options = replace(stratum, shape=other), {}
         try:
             drawing = Drawing(spec, Proposals(stratum, dice, _focus(spec, stratum, dice), options))

@@ -10,7 +10,7 @@ from opconform.case import Choice
 from opconform.generate import shapes
 from opconform.generate.dice import Dice
 from opconform.generate.strata import ShapeClass, Stratum
-from opconform.generate.values import PAIRS, PLAIN, fill
+from opconform.generate.values import EACH_SPECIAL, PAIRS, PLAIN, fill
 from opconform_reference.answer import Array
 from opconform_reference.precision import DType
 
@@ -71,8 +71,7 @@ class Proposals:
         return shapes.propose_shape(self.dice, kind, ranks, longest, self.stratum.turn)
 
     def broadcast(self, base: Sequence[int]) -> list[int]:
-        every_pair = self.stratum.values == PAIRS and self.stratum.shape is ShapeClass.PAGE
-        return shapes.propose_broadcast(self.dice, base, every_pair)
+        return shapes.propose_broadcast(self.dice, self.stratum.shape, base)
 
     def tensor(self, name: str, shape: tuple[int, ...], dtype: DType, several: bool) -> Array:
         """Of ``several`` operands, some may be plain: a large base wants a small exponent."""
@@ -80,6 +79,9 @@ class Proposals:
         if several and values != PAIRS and self._phase % 5 == self._role + 1:
             values = PLAIN
         self._role += 1
+        if self.stratum.shape is ShapeClass.CROSS and shape:
+            rows = fill(self.rng, EACH_SPECIAL, math.prod(shape[:-1]), dtype, phase=self._phase % 1000)
+            return np.repeat(rows, shape[-1]).reshape(shape)
         filled = fill(self.rng, values, math.prod(shape), dtype, self._role - 1, self._phase % 1000)
         return filled.reshape(shape)
 
@@ -90,7 +92,9 @@ class Proposals:
         return np.asarray(low + spread * (high - low))
 
     def keeps_seldom_values(self) -> bool:
-        return self.stratum.values != PLAIN and self.dice.chance(0.2)
+        """Never in the few cases that hold every pair: an exception would waste them."""
+        short = self.stratum.shape in (ShapeClass.SMALL, ShapeClass.VECTOR, ShapeClass.SCALAR)
+        return short and self.stratum.values != PLAIN and self.dice.chance(0.3)
 
     def _edge(self, count: int) -> int:
         return self._phase % count

@@ -41,10 +41,12 @@ def propose_shape(
             return [1 if dice.chance(0.5) else length for length in lengths(rank_in(1, 4), 2, 5)]
         case ShapeClass.HIGH_RANK:
             return lengths(rank_in(ranks[1] - 1, ranks[1]), 1, 3)
+        case ShapeClass.CROSS if ranks[1] >= 3:
+            return [edge_length(dice, kind, longest), 1, dice.between(2, 3)]
         case ShapeClass.EMPTY | ShapeClass.VECTOR:
             shape = lengths(rank_in(1, 3), 1, 4)
         case ShapeClass.BLOCKS:
-            shape = [*lengths(rank_in(2, 3), 1, 3)]
+            shape = lengths(rank_in(2, 3), 1, 3)
         case _:
             shape = lengths(rank_in(1, 2 if dice.chance(0.7) else 1), 2, 2)
     if kind is ShapeClass.BLOCKS:
@@ -58,9 +60,11 @@ def propose_shape(
     return shape
 
 
-def propose_broadcast(dice: Dice, base: Sequence[int], alike: bool) -> list[int]:
+def propose_broadcast(dice: Dice, kind: ShapeClass, base: Sequence[int]) -> list[int]:
     """The same shape half of the time; else one that is broadcast, or that broadcasts the base."""
-    if alike or dice.chance(0.5):
+    if kind is ShapeClass.CROSS and len(base) == 3 and base[1] == 1:
+        return [base[0], base[2]]
+    if kind is ShapeClass.PAGE or dice.chance(0.5):
         return list(base)
     grow = math.prod(base) <= 256
     shape = [

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache
+from functools import lru_cache
 from itertools import count
 
 from opconform.dtypes import DTYPES
 from opconform.generate.values import PAIRS, PLAIN, classes_for
+from opconform.spec.spec import Spec
 
 
 class ShapeClass(Enum):
@@ -22,6 +23,7 @@ class ShapeClass(Enum):
     BLOCKS = (7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65), "several axes around vector widths"
     LONG = (127, 128, 129, 255, 256, 257, 300), "long"
     PAGE = (1023, 1024, 1025), "room for every pair of special values"
+    CROSS = (33,), "every pair of special values, by broadcasting, in rows too short for a vector"
     THREADED = (4096, 4097, 8191), "past blocking and threading limits"
     HUGE = (65536, 65537, 70001), "past the largest float16"
 
@@ -51,7 +53,7 @@ _TELLING = ("positive", "spike", "nan-first", PLAIN, "nan-last", "negative", "wi
 # Each card lists the classes that it takes turns over.
 _DECK: tuple[tuple[Sequence[ShapeClass], Sequence[str]], ...] = (
     ([_S.SMALL], [PLAIN]),
-    ([_S.PAGE, _S.VECTOR, _S.SMALL], [PAIRS]),
+    ([_S.PAGE, _S.CROSS, _S.VECTOR, _S.SMALL], [PAIRS]),
     ([_S.VECTOR], _SPECIAL),
     ([_S.EMPTY], [PLAIN]),
     ([_S.SMALL], _SPECIAL),
@@ -67,31 +69,32 @@ _DECK: tuple[tuple[Sequence[ShapeClass], Sequence[str]], ...] = (
 _SPECIAL_CARDS = [i for i, (_, values) in enumerate(_DECK) if values is _SPECIAL]
 
 
-@cache
-def _wheel(dtypes: tuple[str, ...]) -> tuple[str, ...]:
-    laps = range(max(_WEIGHTS.values()))
-    return tuple(dtype for lap in laps for dtype in dtypes if lap < _WEIGHTS.get(dtype, 1))
+@lru_cache(maxsize=8)
+def _wheel(spec: Spec) -> tuple[str, ...]:
+    weights = {d: _WEIGHTS.get(d, 1) * (3 if d in spec.favoured_dtypes else 1) for d in spec.dtypes}
+    laps = range(max(weights.values()))
+    return tuple(dtype for lap in laps for dtype, weight in weights.items() if lap < weight)
 
 
-def dtype_at(dtypes: tuple[str, ...], index: int) -> str:
-    wheel = _wheel(dtypes)
+def dtype_at(spec: Spec, index: int) -> str:
+    wheel = _wheel(spec)
     return wheel[index % len(wheel)]
 
 
-def indices(dtypes: tuple[str, ...], wanted: Sequence[str]) -> Iterator[int]:
+def indices(spec: Spec, wanted: Sequence[str]) -> Iterator[int]:
     """The endless indices of the cases whose dtype is wanted; none, if no dtype is."""
-    if set(dtypes) & set(wanted):
-        yield from (index for index in count() if dtype_at(dtypes, index) in wanted)
+    if set(spec.dtypes) & set(wanted):
+        yield from (index for index in count() if dtype_at(spec, index) in wanted)
 
 
-def stratum_at(dtypes: tuple[str, ...], seed: int, index: int) -> Stratum:
-    wheel = _wheel(dtypes)
+def stratum_at(spec: Spec, seed: int, index: int) -> Stratum:
+    wheel = _wheel(spec)
     lap, spoke = divmod(index, len(wheel))
     dtype = wheel[spoke]
     visit = lap * wheel.count(dtype) + wheel[:spoke].count(dtype)
     # Every dtype starts on the plain card. From there each goes its own way round the deck and
     # the special classes, so that a few cases of each still cover many strata.
-    offset = dtypes.index(dtype)
+    offset = spec.dtypes.index(dtype)
     turn, step = divmod(visit, len(_DECK))
     card = 0 if step == 0 else 1 + (step - 1 + 5 * offset) % (len(_DECK) - 1)
     shapes, values = _DECK[card]

@@ -15,6 +15,7 @@ from opconform_reference.precision import DType, FloatFormat, float_format, is_i
 
 PLAIN = "plain"
 PAIRS = "pairs"
+EACH_SPECIAL = "each-special"
 
 # Plain values stay well inside this range of sizes, and a trigger names what lies outside it.
 SMALLEST_ORDINARY = 1 / 16
@@ -69,6 +70,10 @@ class _Filler:
 
     def repeated(self) -> Array:
         return np.full(self.n, self.one_of(self.specials()))
+
+    def each_special(self) -> Array:
+        specials = self.specials()
+        return np.asarray(specials[(np.arange(self.n) + self.role * self.phase) % len(specials)])
 
     def pairs(self) -> Array:
         """With its fellow operands, walks the cross product of the special values."""
@@ -224,6 +229,7 @@ _FLOAT_CLASSES: dict[str, Callable[[_Floats], Array]] = {
     "spike": _Floats.spike,
     "only-zeros": lambda f: f.signs() * 0.0,
     PAIRS: _Floats.pairs,
+    EACH_SPECIAL: _Floats.each_special,
 }
 
 _INTEGER_CLASSES: dict[str, Callable[[_Integers], Array]] = {
@@ -239,6 +245,7 @@ _INTEGER_CLASSES: dict[str, Callable[[_Integers], Array]] = {
     "positive": lambda f: np.abs(f.plain()),
     "equal": _Integers.equal,
     PAIRS: _Integers.pairs,
+    EACH_SPECIAL: _Integers.each_special,
 }
 
 

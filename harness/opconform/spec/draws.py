@@ -43,6 +43,8 @@ class FreeShape(Entry):
 class TensorDraw(FreeShape):
     tensor: Names
     """Dtypes and groups of dtypes, or an earlier tensor whose dtype to share."""
+    mostly: Names = ()
+    """Dtypes to draw three times as often. For the first tensor, where frameworks have few kernels."""
     rank: tuple[Rank, Rank] = (0, 6)
     shape: Expr | None = None
     """The exact shape, in place of a drawn one."""

@@ -38,10 +38,8 @@ def load_spec(path: Path, built_in_references: Mapping[str, str]) -> Spec:
         if rule.property:
             functions[rule.property] = _checker(source, address, rule.property)
     _check_differences(source, file, reference, arguments)
-    first = file.draw[tensors[0]]
-    assert isinstance(first, draws.TensorDraw)
     templates = _templates(file, arguments, tensors)
-    return Spec(source, file, reference, arguments, dtypes.expand(first.tensor), functions, templates)
+    return Spec(source, file, reference, arguments, functions, templates)
 
 
 def _validate(source: Source) -> SpecFile:
@@ -107,8 +105,10 @@ def _check_mentions(entry: draws.Entry, earlier: Mapping[str, draws.Entry]) -> N
             dtypes.expand(entry.dtype)
         case draws.TensorDraw(tensor=[name]) if isinstance(earlier.get(name), draws.TensorDraw):
             pass
-        case draws.TensorDraw() if not dtypes.expand(entry.tensor):
-            raise UsageError("a tensor needs at least one dtype")
+        case draws.TensorDraw():
+            dtypes.expand(entry.mostly)
+            if not dtypes.expand(entry.tensor):
+                raise UsageError("a tensor needs at least one dtype")
     for name in mentioned:
         if name not in shaped:
             raise UsageError(unknown("tensor or shape", name, shaped))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
+from opconform.dtypes import expand
 from opconform.spec.code import Function
 from opconform.spec.draws import TensorDraw
 from opconform.spec.expression import Expression, Scope, free_names
@@ -21,7 +22,6 @@ class Spec:
 
     Attributes:
         arguments: The drawn entries that the reference takes. The rest only help to draw them.
-        dtypes: The dtypes of the first tensor.
         functions: The draw functions and property checkers, by the text that names them.
         templates: Each binding's call, split for the worker.
     """
@@ -30,7 +30,6 @@ class Spec:
     file: SpecFile
     reference: Function
     arguments: tuple[str, ...]
-    dtypes: tuple[str, ...]
     functions: Mapping[str, Function]
     templates: Mapping[Expression, Template]
 
@@ -51,6 +50,15 @@ class Spec:
     @cached_property
     def tensors(self) -> dict[str, TensorDraw]:
         return {name: e for name, e in self.file.draw.items() if isinstance(e, TensorDraw)}
+
+    @cached_property
+    def dtypes(self) -> tuple[str, ...]:
+        """The dtypes of the first tensor, which are those of the cases."""
+        return expand(next(iter(self.tensors.values())).tensor)
+
+    @cached_property
+    def favoured_dtypes(self) -> tuple[str, ...]:
+        return expand(next(iter(self.tensors.values())).mostly)
 
     @cached_property
     def several_operands(self) -> bool:
