@@ -15,7 +15,14 @@ if TYPE_CHECKING:
     from opconform.execution.tally import Counts
     from opconform.findings.finding import Finding
     from opconform.findings.replay import ReplayResult, replay
-    from opconform.inspection import BackendInfo, OpInfo, check, list_backends, list_ops, spec_schema
+    from opconform.inspection import (
+        BackendInfo,
+        OpInfo,
+        check,
+        list_backends,
+        list_ops,
+        spec_schema,
+    )
     from opconform.store.result import HarnessError, RunResult
 
 __all__ = [

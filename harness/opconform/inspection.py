@@ -65,7 +65,15 @@ def list_backends(*, python: Mapping[str, str | PathLike[str]] | None = None) ->
         except BackendError as error:
             problem = str(error)
         default = name in defaults.BACKENDS
-        found.append(BackendInfo(backend=name, dialect=backend.dialect, default=default, version=version, problem=problem))
+        found.append(
+            BackendInfo(
+                backend=name,
+                dialect=backend.dialect,
+                default=default,
+                version=version,
+                problem=problem,
+            )
+        )
     return found
 
 
@@ -74,7 +82,9 @@ def check(paths: Sequence[str | PathLike[str]] = ()) -> list[OpInfo]:
 
     Checks the built-in specs if given no path. Raises one `SpecError` with a line per broken spec.
     """
-    files = [file for path in paths or [catalogue.BUILT_IN] for file in catalogue.spec_files(Path(path))]
+    files = [
+        file for path in paths or [catalogue.BUILT_IN] for file in catalogue.spec_files(Path(path))
+    ]
     specs, problems = [], []
     for file in files:
         try:
@@ -90,7 +100,10 @@ def check(paths: Sequence[str | PathLike[str]] = ()) -> list[OpInfo]:
 
 def spec_schema() -> dict[str, Any]:
     """The JSON Schema of a spec file, for editors."""
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **SpecFile.model_json_schema()}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        **SpecFile.model_json_schema(),
+    }
 
 
 @np.errstate(all="ignore")
@@ -108,7 +121,9 @@ def _try_case(spec: Spec, index: int) -> None:
         except Exception as error:
             raise spec.source.error(("accuracy",), f"comparing raised {describe(error)}") from None
         if verdict.kind:
-            raise spec.source.error(("accuracy",), f"the reference's own answer fails: {verdict.detail}")
+            raise spec.source.error(
+                ("accuracy",), f"the reference's own answer fails: {verdict.detail}"
+            )
 
 
 def _info(spec: Spec) -> OpInfo:

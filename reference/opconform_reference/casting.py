@@ -24,7 +24,7 @@ def astype(x: Array, to: DType) -> Answer:
 
 
 def _round_to_odd(x: Array) -> Array:
-    """Fold the bits that float64 would drop into one, so that the later rounding is the only one."""
+    """Fold the bits that float64 would drop into one, so that only a later rounding counts."""
     low = x.dtype.type(0x7FF)
     folded = np.where(x & low, (x & ~low) | (low + 1), x)
     return np.where(np.abs(x.astype(np.float64)) >= 2.0**53, folded, x)

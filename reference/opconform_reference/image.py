@@ -97,7 +97,9 @@ def _sampling(
     if coordinates == "half_pixel_symmetric":
         positions = positions + (length - size * step) / 2
     power_of_two = step == 0 or math.frexp(step)[0] == 0.5
-    return _Sampling(length, scale, positions, power_of_two and coordinates != "half_pixel_symmetric")
+    return _Sampling(
+        length, scale, positions, power_of_two and coordinates != "half_pixel_symmetric"
+    )
 
 
 def _nearest(
@@ -146,9 +148,11 @@ def _weights(
 
     weights, drift = at(axis.positions), axis.drift(working)
     moved = np.maximum(*(np.abs(at(axis.positions + d) - weights) for d in (-drift, drift)))
-    # A tap at the edge of the support has weight zero but may still be read.
-    read = (np.abs(taps - axis.positions[:, None]) <= radius * stretch + 1) @ source
-    kept = (kernel(np.abs(taps - axis.positions[:, None]) / stretch) * counted).sum(1, keepdims=True)
+    # Taps of weight zero may be read: those at the edge of the support, and the far ones of a
+    # fixed-length antialiasing window that was pushed inwards at the border.
+    distance = np.abs(taps - axis.positions[:, None])
+    read = (distance <= (2 * margin - 1 if antialias else radius + 1)) @ source
+    kept = (kernel(distance / stretch) * counted).sum(1, keepdims=True)
     # The cubic's terms reach 24 |a| before they cancel; excluding taps scales their error up.
     evaluation = (4 if radius == 1 else 48) * roundoff(working) * np.maximum(stretch / kept, 1)
     return weights, 2 * moved + evaluation * read

@@ -28,7 +28,7 @@ class FloatFormat:
 
 @cache
 def float_format(dtype: DType) -> FloatFormat:
-    info = ml_dtypes.finfo(dtype)
+    info = ml_dtypes.finfo(dtype)  # type: ignore[no-untyped-call]
     return FloatFormat(
         digits=int(info.nmant) + 1,
         min_exponent=int(info.minexp),

@@ -6,7 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from opconform_reference.answer import Answer, Array
-from opconform_reference.precision import DType, accumulator, finite_size, float_format, roundoff, widen
+from opconform_reference.precision import (
+    DType,
+    accumulator,
+    finite_size,
+    float_format,
+    roundoff,
+    widen,
+)
 from opconform_reference.summation import sum_of_products
 
 Axes = Sequence[int] | None

@@ -29,16 +29,16 @@ class Windows:
         rank = len(self.kernel)
         spans = [(k - 1) * d + 1 for k, d in zip(self.kernel, self.dilations, strict=True)]
         layout = [self._along(axis, x.shape[2 + axis], spans[axis]) for axis in range(rank)]
-        shape, inner, positions = list(x.shape[:2]), [], []
+        shape, inner, positions = list(x.shape[:2]), [slice(None)] * 2, [slice(None)] * 2
         for axis, (before, count) in enumerate(layout):
             size, reach = x.shape[2 + axis], (count - 1) * self.strides[axis] + 1
             shape.append(max(before + size, reach + spans[axis] - 1))
             inner.append(slice(before, before + size))
             positions.append(slice(0, reach, self.strides[axis]))
         padded = np.full(shape, fill, x.dtype)
-        padded[(..., *inner)] = x
-        view = sliding_window_view(padded, spans, tuple(range(2, 2 + rank)))  # type: ignore[call-overload]
-        return np.asarray(view[(..., *positions, *(slice(None, None, d) for d in self.dilations))])
+        padded[tuple(inner)] = x
+        view = sliding_window_view(padded, spans, tuple(range(2, 2 + rank)))
+        return np.asarray(view[(*positions, *(slice(None, None, d) for d in self.dilations))])
 
     def inside(self, x: Array) -> Array:
         """True where a window holds an element of ``x`` and not padding."""

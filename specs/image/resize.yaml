@@ -93,7 +93,13 @@ bindings:
              antialias=antialias or None)
 differences:
   - dialect: tensorflow
-    when: mode != "nearest"
+    when: mode != "nearest" and coordinates != "half_pixel" and sizes != list(x.shape[2:])
+    reason: Every method but nearest returns float32, unless the size stays the same.
+    docs: https://www.tensorflow.org/api_docs/python/tf/compat/v1/image/resize
+    returns: dtype("float32")
+    options: {dtype: dtype("float32")}
+  - dialect: tensorflow
+    when: mode != "nearest" and coordinates == "half_pixel"
     reason: Every method but nearest returns float32.
     docs: https://www.tensorflow.org/api_docs/python/tf/image/resize
     returns: dtype("float32")

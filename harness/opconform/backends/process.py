@@ -1,6 +1,7 @@
 """The harness's end of a worker: starts it, sends it calls, and notices when it dies or hangs."""
 
 import os
+import select
 import signal
 import socket
 import subprocess
@@ -18,13 +19,10 @@ from opconform.backends.worker.wire import Channel, pack
 from opconform.errors import BackendError
 from opconform_reference.answer import Array
 
-
 _LAUNCH = Path(__file__).with_name("worker") / "launch.py"
 _START_TIMEOUT = 300
 _MAX_GROWTH = 500 * 2**20
 _MAX_MESSAGE = 2000
-# Results depend on how work is split between threads, and the jobs fill the cores anyway.
-_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
 
 
 @dataclass(frozen=True)
@@ -83,7 +81,7 @@ class Worker:
                 stdout=self._log,
                 stderr=self._log,
                 pass_fds=[theirs.fileno()],
-                env=_ONE_THREAD | dict(backend.environment) | dict(os.environ),
+                env=backend.environment_defaults | dict(os.environ),
                 start_new_session=True,  # a group of its own, which `kill` ends as a whole
             )
         except OSError as error:
@@ -144,6 +142,10 @@ class Worker:
     def kill(self) -> None:
         """End the worker's processes. Safe to call from another thread."""
         if self._process.returncode is None:
+            if self._child:  # the supervisor is asked first, so that it collects the child
+                with suppress(OSError):
+                    self._control.socket.sendall(b"k")
+                    select.select([self._control.socket], [], [], 1)
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGKILL)
             with suppress(ChildProcessError):
@@ -174,7 +176,9 @@ class Worker:
     def _last_words(self) -> str:
         self._log.seek(0)
         lines = self._log.read().decode(errors="replace").strip().splitlines()
-        return f"{self._python} ended or hung while loading it" + (f": {lines[-1]}" if lines else "")
+        return f"{self._python} ended or hung while loading it" + (
+            f": {lines[-1]}" if lines else ""
+        )
 
     def _cannot_start(self, reason: str) -> BackendError:
         return BackendError(f"{self.backend.name} cannot start: {reason}")

@@ -33,6 +33,11 @@ class Backend:
     presentations: tuple[Presentation, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def environment_defaults(self) -> dict[str, str]:
+        # Results depend on how work is split between threads, and the jobs fill the cores anyway.
+        return {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **self.environment}
+
 
 # Python's and the frameworks' words for a call that does not fit a signature: the binding's fault.
 MISUSE = _any_of(
@@ -74,7 +79,7 @@ BACKENDS = {
             adapter=".onnx_runtime:OnnxRuntime",
             unsupported=_any_of(
                 r"NOT_IMPLEMENTED : Could not find an implementation for",
-                r"Type 'tensor\(\w+\)' of input parameter \(\w+\) of operator \(\w+\) .* is invalid",
+                r"Type 'tensor\(\w+\)' of input parameter \(\w+\) of operator .* is invalid",
                 r"MLDataType for: tensor\(\w+\) is not currently registered or supported",
                 r"Dilation not supported for AutoPadType::SAME",
             ),
@@ -84,7 +89,6 @@ BACKENDS = {
         ),
     )
 }
-
 
 
 def find_backend(name: str) -> Backend:

@@ -68,24 +68,30 @@ def run(
     ] = [],
     backend: Annotated[
         list[str],
-        typer.Option(metavar="NAME", help="The backends.", show_default=", ".join(defaults.BACKENDS)),
+        typer.Option(
+            metavar="NAME", help="The backends.", show_default=", ".join(defaults.BACKENDS)
+        ),
     ] = [],
     dtype: Annotated[
-        list[str], typer.Option(metavar="NAME", help="The first operand's dtypes.", show_default="all")
+        list[str],
+        typer.Option(metavar="NAME", help="The first operand's dtypes.", show_default="all"),
     ] = [],
     cases: Annotated[int, typer.Option(metavar="N", help="The cases per op.")] = defaults.CASES,
     seed: Annotated[int, typer.Option(metavar="N", help="Picks the cases.")] = defaults.SEED,
     specs: Specs = [],
     python: Python = [],
     jobs: Annotated[
-        int | None, typer.Option(metavar="N", help="Ops at a time.", show_default="the cores, up to 8")
+        int | None,
+        typer.Option(metavar="N", help="Ops at a time.", show_default="the cores, up to 8"),
     ] = None,
     timeout: Timeout = defaults.TIMEOUT,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="A new or empty folder.", show_default="runs/DATE-TIME"),
     ] = None,
-    exit_zero: Annotated[bool, typer.Option("--exit-zero", help="Exit 0 despite findings.")] = False,
+    exit_zero: Annotated[
+        bool, typer.Option("--exit-zero", help="Exit 0 despite findings.")
+    ] = False,
 ) -> None:
     """Check ops on backends, and write a report.
 
@@ -134,7 +140,8 @@ def list_(
 @app.command()
 def check(
     paths: Annotated[
-        list[Path] | None, typer.Argument(metavar="[PATH]...", help="Spec files, or folders of them.")
+        list[Path] | None,
+        typer.Argument(metavar="[PATH]...", help="Spec files, or folders of them."),
     ] = None,
 ) -> None:
     """Validate specs: the built-in ones, unless you name others."""
@@ -165,7 +172,9 @@ def replay(
     expects.
     """
     with _errors(always=_CANNOT_TELL):
-        result = opconform.replay(file, backend=backend, python=_pairs(python), specs=specs, timeout=timeout)
+        result = opconform.replay(
+            file, backend=backend, python=_pairs(python), specs=specs, timeout=timeout
+        )
     terminal.show_replay(result)
     raise typer.Exit(result.exit_code)
 

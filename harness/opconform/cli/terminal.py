@@ -44,11 +44,20 @@ def progress() -> Iterator[Callable[[int, int], None]]:
         yield _progress_lines()
         return
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), TimeElapsedColumn())
-    # Drawn from this thread only: the jobs are forked meanwhile, which a second thread makes unsafe.
-    bar = Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False, redirect_stdout=False, redirect_stderr=False)
+    # Drawn from this thread only: the jobs are forked meanwhile, which a thread makes unsafe.
+    bar = Progress(
+        *columns,
+        console=Console(stderr=True),
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
     task = bar.add_task("Starting the backends", total=None)
     with bar:
-        yield lambda done, total: bar.update(task, description="Cases", completed=done, total=total, refresh=True)
+        yield lambda done, total: bar.update(
+            task, description="Cases", completed=done, total=total, refresh=True
+        )
 
 
 def _progress_lines() -> Callable[[int, int], None]:
@@ -84,7 +93,8 @@ def _cell(value: object) -> str:
 def show_run(result: RunResult) -> None:
     found = Counter(finding.backend for finding in result.findings)
     totals = [
-        {"backend": name, "findings": found[name]} | {o: getattr(result.total(name), o) for o in Outcome}
+        {"backend": name, "findings": found[name]}
+        | {o: getattr(result.total(name), o) for o in Outcome}
         for name in result.versions
     ]
     print()
@@ -104,10 +114,14 @@ def _show_gravest(result: RunResult) -> None:
     """One row for each op, backend and kind."""
     rows: dict[tuple[str, str, Kind], dict[str, Any]] = {}
     for finding in result.findings:
-        rows.setdefault((finding.op, finding.backend, finding.kind), {"id": finding.id, **vars(finding)})
+        rows.setdefault(
+            (finding.op, finding.backend, finding.kind), {"id": finding.id, **vars(finding)}
+        )
     if rows:
         print()
-        show_rows(["id", "kind", "op", "backend", "dtype", "trigger"], list(rows.values())[:_MOST_ROWS])
+        show_rows(
+            ["id", "kind", "op", "backend", "dtype", "trigger"], list(rows.values())[:_MOST_ROWS]
+        )
     if suspect := sorted({finding.op for finding in result.findings if finding.reference_suspect}):
         print(f"\nThe reference is suspect where frameworks agree against it: {', '.join(suspect)}")
 

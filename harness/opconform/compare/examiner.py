@@ -69,7 +69,9 @@ class Examiner:
             if len(outputs) != len(strict.outputs):
                 counts = f"{len(outputs)} outputs, and the reference {len(strict.outputs)}"
                 return self._broken_binding(f"it gave {counts}")
-            return compare(oracle.case, outputs, strict, lambda: oracle.allowing_flushes(strict, facts))
+            return compare(
+                oracle.case, outputs, strict, lambda: oracle.allowing_flushes(strict, facts)
+            )
         if isinstance(observation, process.Raised) and strict.may_raise:
             return Verdict(Outcome.INCONCLUSIVE, detail="refused an input with no defined result")
         kind = {process.Raised: Kind.ERROR, process.Died: Kind.CRASH, process.Hung: Kind.TIMEOUT}

@@ -76,16 +76,32 @@ class Expected:
         own = float_format(value.dtype).eps
         value = value.astype(np.promote_types(value.dtype, np.float64), copy=False)
         size = finite_size(value)
-        # Rounding the ends of the range below adds the last half ulp.
-        tolerance = self.answer.error if self.ulps is None else (self.ulps - 0.5) * ulp(size, self.dtype)
-        tolerance = tolerance + 2 * own * size
+        tolerance = 2 * own * size
+        if self.answer.error is not None:
+            tolerance = tolerance + self.answer.error
+        if self.ulps is not None:  # rounding the ends of the range adds the last half ulp
+            tolerance = tolerance + (self.ulps - 0.5) * ulp(size, self.dtype)
         part = self.dtype
         if self.dtype.kind == "c":
             value, tolerance = np.stack([value.real, value.imag], -1), tolerance[..., None]
             part = np.finfo(self.dtype).dtype
         tolerance = np.where(np.isfinite(value), tolerance, 0)
-        low, high = (round_to(np.asarray(end), part) for end in (value - tolerance, value + tolerance))
+        low, high = (
+            round_to(np.asarray(end), part) for end in (value - tolerance, value + tolerance)
+        )
         return low.astype(np.float64), high.astype(np.float64)
+
+
+def distinct(ranges: list[Range]) -> list[Range]:
+    """The ranges that accept something which the earlier ones do not."""
+    kept: list[Range] = []
+    for low, high in ranges:
+        covered = np.zeros(np.shape(low), bool)
+        for least, most in kept:
+            covered |= ((least <= low) & (high <= most)) | ((low != low) & (least != least))
+        if not kept or not covered.all():
+            kept.append((low, high))
+    return kept
 
 
 def _where_subnormal(accepted: Range, tiny: float, reach: float) -> Range:
@@ -100,7 +116,11 @@ def flush(array: Array) -> Array:
         return array
     parts = comparable(array)
     subnormal = (parts != 0) & (np.abs(parts) < float_format(array.dtype).smallest_normal)
-    return from_comparable(np.where(subnormal, parts * 0, parts), array.dtype) if subnormal.any() else array
+    return (
+        from_comparable(np.where(subnormal, parts * 0, parts), array.dtype)
+        if subnormal.any()
+        else array
+    )
 
 
 def from_comparable(parts: Array, dtype: DType) -> Array:

@@ -67,7 +67,9 @@ class Oracle:
         ways = [flushed] if flushed else []
         ways += [{name: new} for name, new in flushed.items() if len(flushed) > 1]
         others = [
-            self._compute(self.case.arguments_with(operands | way), self.scope(facts), strict.differences)
+            self._compute(
+                self.case.arguments_with(operands | way), self.scope(facts), strict.differences
+            )
             for way in ways
         ]
         outputs = []
@@ -86,7 +88,9 @@ class Oracle:
             result = self.spec.reference(**arguments, **options)
         except (Exception, SystemExit) as error:
             raise self._fault(f"raised {describe(error)}") from None
-        answers = [self._answer(each) for each in (result if isinstance(result, tuple) else [result])]
+        answers = [
+            self._answer(each) for each in (result if isinstance(result, tuple) else [result])
+        ]
         for difference in differences:
             if difference.undefined:
                 answers = [_also_undefined(each, difference.undefined(scope)) for each in answers]
@@ -127,7 +131,9 @@ class Oracle:
                 raise self._fault("returned no error bound, which the accuracy model needs")
             return Expected(answer, dtype)
         ulps = max(rule.ulp(scope), 0.5) if rule.ulp and is_inexact(dtype) else None
-        return Expected(answer if answer.error is None else replace(answer, error=None), dtype, ulps)
+        return Expected(
+            answer if answer.error is None else replace(answer, error=None), dtype, ulps
+        )
 
     def _fault(self, problem: str) -> SpecError:
         code = self.spec.reference.__code__

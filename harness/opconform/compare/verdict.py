@@ -74,7 +74,9 @@ def portable(array: Array) -> Array:
 
 def _wrong_layout(outputs: Sequence[Array], expectation: Expectation) -> Verdict | None:
     for kind, part in ((Kind.SHAPE, "shape"), (Kind.DTYPE, "dtype")):
-        for position, (observed, expected) in enumerate(zip(outputs, expectation.outputs, strict=True)):
+        for position, (observed, expected) in enumerate(
+            zip(outputs, expectation.outputs, strict=True)
+        ):
             got, wanted = getattr(observed, part), getattr(expected.value, part)
             if got != wanted:
                 detail = f"{_prefix(position, outputs)}expected {part} {wanted}, observed {got}"

@@ -61,7 +61,9 @@ class _Job:
         for name in self.plan.backends:
             backend = BACKENDS[name]
             try:
-                self.workers[name] = Worker(backend, self.plan.python.get(backend.framework), self.plan.timeout)
+                self.workers[name] = Worker(
+                    backend, self.plan.python.get(backend.framework), self.plan.timeout
+                )
             except BackendError as error:
                 self.failures[name] = error
 

@@ -8,7 +8,6 @@ from opconform.generate.strata import indices
 from opconform.spec.catalogue import Catalogue
 from opconform.spec.spec import Spec
 
-
 # Fixed, because what is skipped after a crash, and which case is shrunk, is decided per unit.
 UNIT_SIZE = 1000
 

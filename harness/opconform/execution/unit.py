@@ -29,7 +29,9 @@ _BATCHED = ("batched",)
 
 
 @np.errstate(all="ignore")
-def run_unit(spec: Spec, seed: int, indices: Sequence[int], workers: Sequence[Worker]) -> list[Tally]:
+def run_unit(
+    spec: Spec, seed: int, indices: Sequence[int], workers: Sequence[Worker]
+) -> list[Tally]:
     examiners = [Examiner(spec, worker) for worker in workers]
     lanes = [_Lane(examiner) for examiner in examiners]
     for start in range(0, len(indices), _BATCH):
@@ -100,7 +102,10 @@ class _Lane:
             except SpecError as error:
                 verdict = harness_error(str(error))
         self.count(case.dtype, verdict)
-        survived = verdict.kind not in (Kind.CRASH, Kind.TIMEOUT, None) or verdict.outcome is Outcome.PASSED
+        survived = (
+            verdict.kind not in (Kind.CRASH, Kind.TIMEOUT, None)
+            or verdict.outcome is Outcome.PASSED
+        )
         if survived and self._quarantine.watches(case.dtype):
             self._quarantine.survived(case.dtype, tags_of(self._examiner.spec, case))
 
@@ -125,5 +130,7 @@ class _Lane:
     def _confirm(self, failure: Failure, cases: int, everyone: Sequence[Examiner]) -> Evidence:
         again = self._examiner.examine(failure.case)
         if again.fails_like(failure.verdict):
-            return gather(self._examiner, everyone, replace(failure, verdict=again), Status.NEW, cases)
+            return gather(
+                self._examiner, everyone, replace(failure, verdict=again), Status.NEW, cases
+            )
         return gather(self._examiner, everyone, failure, Status.FLAKY, cases)

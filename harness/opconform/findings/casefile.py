@@ -107,7 +107,7 @@ def encode(value: Any) -> JsonValue:
     value = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, float) and not math.isfinite(value):
         return {"float": str(value)}
-    return str(value) if isinstance(value, str) else value  # type: ignore[no-any-return]
+    return str(value) if isinstance(value, str) else value
 
 
 def _decode(value: JsonValue) -> Any:

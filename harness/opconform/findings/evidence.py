@@ -8,7 +8,7 @@ import numpy as np
 from opconform.backends.calls import make_call
 from opconform.compare.acceptance import comparable
 from opconform.compare.examiner import Examiner
-from opconform.compare.expected import Expected
+from opconform.compare.expected import Expected, distinct
 from opconform.compare.verdict import Verdict, portable, wrong_elements
 from opconform.findings import casefile
 from opconform.findings.finding import Finding
@@ -38,7 +38,12 @@ class Evidence:
 def gather(
     examiner: Examiner, others: Sequence[Examiner], failure: Failure, status: Status, cases: int
 ) -> Evidence:
-    case, verdict, backend, worker = failure.case, failure.verdict, examiner.backend, examiner.worker
+    case, verdict, backend, worker = (
+        failure.case,
+        failure.verdict,
+        examiner.backend,
+        examiner.worker,
+    )
     assert verdict.kind is not None
     assert verdict.expectation is not None
     independent = [each for each in others if each.backend.framework != backend.framework]
@@ -59,7 +64,9 @@ def gather(
     scope = scope_of({**worker.facts, **case.arguments})
     template = examiner.spec.template(backend.dialect, scope)
     assert not isinstance(template, str)
-    code = program(backend.dialect, make_call(template, case, scope, backend.presentations), worker.facts)
+    code = program(
+        backend.dialect, make_call(template, case, scope, backend.presentations), worker.facts
+    )
     record = casefile.CaseFile(
         format=1,
         backend=backend.name,
@@ -82,7 +89,9 @@ def gather(
         observed=[casefile.StoredTensor.of(output) for output in verdict.outputs],
         wrong=_wrong_elements(verdict),
     )
-    script = write_script(finding, backend, worker.version, worker.timeout, code, case, verdict.expectation)
+    script = write_script(
+        finding, backend, worker.version, worker.timeout, code, case, verdict.expectation
+    )
     return Evidence(finding, record.model_dump_json(indent=1) + "\n", script, case.size)
 
 
@@ -91,12 +100,16 @@ def _passes_whole(opinion: Verdict) -> bool:
 
 
 def _agree(verdict: Verdict, opinion: Verdict) -> bool:
-    """Whether two frameworks are wrong in the same way, and nearer each other than the reference."""
+    """Whether two frameworks are wrong alike, and nearer each other than the reference."""
     assert verdict.expectation is not None
     if not opinion.fails_like(verdict):
         return False
-    for ours, theirs, expected in zip(verdict.outputs, opinion.outputs, verdict.expectation.outputs, strict=True):
-        if ours.shape != theirs.shape or (verdict.kind is Kind.DTYPE and ours.dtype != theirs.dtype):
+    for ours, theirs, expected in zip(
+        verdict.outputs, opinion.outputs, verdict.expectation.outputs, strict=True
+    ):
+        if ours.shape != theirs.shape or (
+            verdict.kind is Kind.DTYPE and ours.dtype != theirs.dtype
+        ):
             return False
         if verdict.kind in (Kind.VALUE, Kind.ACCURACY):
             wrong = wrong_elements(ours, expected)
@@ -129,8 +142,11 @@ def _wrong_elements(verdict: Verdict) -> list[casefile.WrongElement]:
 
 def _accepted(expected: Expected, index: tuple[int, ...]) -> str:
     def spelled(end: Array) -> str:
-        number = complex(*end[index]) if expected.dtype.kind == "c" else end[index]
+        number = complex(*end) if expected.dtype.kind == "c" else end
         return str(portable(np.array(number, expected.dtype))[()])
 
-    ends = (tuple(map(spelled, each)) for each in expected.ranges)
-    return " or ".join(dict.fromkeys(low if low == high else f"{low} to {high}" for low, high in ends))
+    ranges = distinct([(low[index], high[index]) for low, high in expected.ranges])
+    ends = (tuple(map(spelled, each)) for each in ranges)
+    return " or ".join(
+        dict.fromkeys(low if low == high else f"{low} to {high}" for low, high in ends)
+    )

@@ -9,41 +9,33 @@ from opconform.case import Case, Choice, Role
 from opconform.compare.acceptance import comparable
 from opconform.compare.examiner import Examiner
 from opconform.compare.expected import from_comparable
-from opconform.findings.tags import tags_of, valued_operands
-from opconform.findings.triage import Failure, triage
+from opconform.compare.verdict import Verdict
+from opconform.findings.tags import tags_of, valued_operands, without
+from opconform.findings.triage import Failure
 from opconform.generate.cases import redraw
 from opconform.vocabulary import Kind
 from opconform_reference.answer import Array
 
 # The budget counts evaluations, not time, so that every machine shrinks to the same case.
-_BUDGET = 150
-_COST_OF_FAILING = {Kind.CRASH: 12, Kind.TIMEOUT: 75}
+_BUDGET = 200
+_COST_OF_FAILING: dict[Kind | None, int] = {Kind.CRASH: 12, Kind.TIMEOUT: 100}
 
 
 def shrink(examiner: Examiner, failure: Failure) -> Failure:
-    shrinker = _Shrinker(examiner, failure)
-    shrinker.run()
-    steps = shrinker.steps
-    # A smaller case can fail for another reason, which needs less of the trigger. Back off then.
-    while len(steps) > 1 and failure.trigger:
-        again = triage(examiner, steps[-1].case, steps[-1].verdict)
-        if again and again.trigger == failure.trigger:
-            break
-        steps = steps[: (len(steps) + 1) // 2]
-    return steps[-1]
+    return _Shrinker(examiner, failure).run()
 
 
 class _Shrinker:
     def __init__(self, examiner: Examiner, failure: Failure) -> None:
         self._examiner, self._spec, self._budget = examiner, examiner.spec, _BUDGET
         self._seen = {_fingerprint(failure.case)}
-        self.steps = [failure]
+        self._best = failure
 
     @property
     def _case(self) -> Case:
-        return self.steps[-1].case
+        return self._best.case
 
-    def run(self) -> None:
+    def run(self) -> Failure:
         while self._budget > 0 and self._simplify_choices():
             pass
         for name in list(self._case.presentations):
@@ -52,23 +44,28 @@ class _Shrinker:
         for simplify in (np.ones_like, np.rint, _two_digits):
             for name, array in valued_operands(self._spec, self._case).items():
                 self._simplify_values(name, simplify, 0, comparable(array).size)
+        return self._best
 
     def _simplify_choices(self) -> bool:
-        before = len(self.steps)
+        before = self._best
         for key in list(self._case.choices):
             while self._budget > 0 and any(map(self._accept, self._candidates(key))):
                 pass
-        return len(self.steps) > before
+        return self._best is not before
 
     def _candidates(self, key: str) -> Iterator[Case | None]:
         case = self._case
         for edit in _edits(case, key):
             for from_end in (False, True):
-                candidate = redraw(self._spec, case, choices={**case.choices, **edit}, from_end=from_end)
+                candidate = redraw(
+                    self._spec, case, choices={**case.choices, **edit}, from_end=from_end
+                )
                 if candidate and _weight(candidate) < _weight(case):
                     yield candidate
 
-    def _simplify_values(self, name: str, simplify: Callable[[Array], Array], start: int, stop: int) -> None:
+    def _simplify_values(
+        self, name: str, simplify: Callable[[Array], Array], start: int, stop: int
+    ) -> None:
         """Simplify a run of elements at once if the failure survives that, and else its halves."""
         array = self._case.operands[name]
         parts = comparable(array).copy()
@@ -86,17 +83,26 @@ class _Shrinker:
             self._simplify_values(name, simplify, middle, stop)
 
     def _accept(self, candidate: Case | None) -> bool:
-        best = self.steps[-1]
+        best = self._best
         if candidate is None or self._budget <= 0 or (key := _fingerprint(candidate)) in self._seen:
             return False
         self._seen.add(key)
         if tags_of(self._spec, candidate) != best.trigger:
             return False
-        verdict = self._examiner.examine(candidate)
-        self._budget -= _COST_OF_FAILING.get(verdict.kind, 1) if verdict.kind else 1
-        if verdict.fails_like(best.verdict):
-            self.steps.append(Failure(candidate, verdict, best.trigger))
-        return self.steps[-1] is not best
+        verdict = self._examine(candidate)
+        if not verdict.fails_like(best.verdict):
+            return False
+        # A smaller case can fail for another reason, which needs less of the trigger.
+        rest = filter(None, (without(self._spec, candidate, tag) for tag in best.trigger))
+        if any(self._examine(case).fails_like(verdict) for case in rest):
+            return False
+        self._best = Failure(candidate, verdict, best.trigger)
+        return True
+
+    def _examine(self, case: Case) -> Verdict:
+        verdict = self._examiner.examine(case)
+        self._budget -= _COST_OF_FAILING.get(verdict.kind, 1)
+        return verdict
 
 
 def _edits(case: Case, key: str) -> Iterator[dict[str, Choice]]:
@@ -115,10 +121,17 @@ def _edits(case: Case, key: str) -> Iterator[dict[str, Choice]]:
         if value == 0 and choice.role is not Role.NUMBER:
             continue  # `empty` is part of the trigger
         distance = value - goal
-        nearer = (goal, value - int(distance / 2), value - int(distance / 8), value - np.sign(distance))
+        nearer = (
+            goal,
+            value - int(distance / 2),
+            value - int(distance / 8),
+            value - np.sign(distance),
+        )
         for new in dict.fromkeys(map(int, nearer)):
             if new != value:
-                yield {key: replace(choice, values=(*values[:position], new, *values[position + 1 :]))}
+                yield {
+                    key: replace(choice, values=(*values[:position], new, *values[position + 1 :]))
+                }
 
 
 def _drop(choice: Choice, position: int) -> Choice:

@@ -25,7 +25,9 @@ _Test = Callable[[Array], Array]
 _FLOAT_TESTS: dict[str, _Test] = {
     "nan": np.isnan,
     "inf": np.isinf,
-    "magnitude": lambda x: np.isfinite(x) & (x != 0) & (_large(x) | (np.abs(x) < SMALLEST_ORDINARY)),
+    "magnitude": lambda x: (
+        np.isfinite(x) & (x != 0) & (_large(x) | (np.abs(x) < SMALLEST_ORDINARY))
+    ),
     "zero": lambda x: x == 0,
 }
 _INTEGER_TESTS: dict[str, _Test] = {"zero": lambda x: x == 0, "large-int": lambda x: _large(x)}
@@ -54,9 +56,13 @@ def tags_of(spec: Spec, case: Case) -> tuple[str, ...]:
     tags = [tag for tag, forms in _PRESENTATIONS.items() if ways.intersection(forms)]
     values = [(_tests(array), comparable(array)) for array in valued_operands(spec, case).values()]
     tags += [
-        tag for tag in VALUE_TAGS if any(tag in tests and tests[tag](x).any() for tests, x in values)
+        tag
+        for tag in VALUE_TAGS
+        if any(tag in tests and tests[tag](x).any() for tests, x in values)
     ]
-    sizes = (choice.values for choice in case.choices.values() if choice.role in (Role.SHAPE, Role.SIZE))
+    sizes = (
+        choice.values for choice in case.choices.values() if choice.role in (Role.SHAPE, Role.SIZE)
+    )
     if any(0 in each for each in sizes) or any(x.size == 0 for x in case.operands.values()):
         tags.append("empty")
     return (*tags, *(choice.tag for choice in case.choices.values() if choice.tag))
@@ -68,7 +74,9 @@ def without(spec: Spec, case: Case, tag: str) -> Case | None:
         kept = {n: way for n, way in case.presentations.items() if way not in _PRESENTATIONS[tag]}
         return replace(case, presentations=kept)
     if tag in VALUE_TAGS:
-        return redraw(spec, case, operands=case.operands | _ordinary(valued_operands(spec, case), tag))
+        return redraw(
+            spec, case, operands=case.operands | _ordinary(valued_operands(spec, case), tag)
+        )
     choices = dict(case.choices)
     for key, choice in case.choices.items():
         if choice.tag == tag:
@@ -87,7 +95,9 @@ def with_plain_values(spec: Spec, case: Case, attempt: int) -> Case | None:
 def with_values_moved(spec: Spec, case: Case, attempt: int) -> Case | None:
     """The same values in another order. Operands of one size keep their pairs."""
     moved = {
-        name: array.ravel()[np.random.RandomState(attempt).permutation(array.size)].reshape(array.shape)
+        name: array.ravel()[np.random.RandomState(attempt).permutation(array.size)].reshape(
+            array.shape
+        )
         for name, array in valued_operands(spec, case).items()
     }
     return redraw(spec, case, operands=case.operands | moved)

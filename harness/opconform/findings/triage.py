@@ -6,7 +6,13 @@ from dataclasses import dataclass, replace
 from opconform.case import Case
 from opconform.compare.examiner import Examiner
 from opconform.compare.verdict import ORDINARY_SYMPTOM, Verdict
-from opconform.findings.tags import VALUE_TAGS, tags_of, with_plain_values, with_values_moved, without
+from opconform.findings.tags import (
+    VALUE_TAGS,
+    tags_of,
+    with_plain_values,
+    with_values_moved,
+    without,
+)
 from opconform.spec.spec import Spec
 from opconform.vocabulary import Kind
 
@@ -48,7 +54,7 @@ def triage(examiner: Examiner, case: Case, verdict: Verdict) -> Failure | None:
 
 
 def _simpler(spec: Spec, failure: Failure) -> Iterator[Case | None]:
-    """The case without each of its classes, and then the second tries that rule out a lucky cure."""
+    """The case without each of its classes, and then the tries that rule out a lucky cure."""
     removed = {}
     for tag in failure.trigger:
         removed[tag] = without(spec, failure.case, tag)

@@ -93,9 +93,10 @@ def _able_to_take(spec: Spec, kind: ShapeClass) -> list[str]:
         if isinstance(entry, draws.SizeDraw | draws.SizesDraw):
             low, high = (end.constant for end in entry.bounds)
             ranges[name] = (1 if low is None else low, draws.MAX_ELEMENTS if high is None else high)
+        elif isinstance(entry, draws.TensorDraw) and entry.shape:
+            continue
         elif isinstance(entry, draws.FreeShape) and not entry.broadcast:
-            if not (isinstance(entry, draws.TensorDraw) and entry.shape):
-                ranges[name] = (0, entry.longest)
+            ranges[name] = (0, entry.longest)
     if kind is ShapeClass.EMPTY:
         return [name for name, (low, _) in ranges.items() if low == 0]
     needed = min(kind.lengths[0], max((high for _, high in ranges.values()), default=0))
@@ -105,6 +106,8 @@ def _able_to_take(spec: Spec, kind: ShapeClass) -> list[str]:
 def _presentations(case: Case, dice: Dice) -> dict[str, Presentation]:
     if dice.chance(0.6) or not case.operands:
         return {}
-    way = dice.one_of((Presentation.CONSTANT,) * 2 + (Presentation.TRANSPOSED, Presentation.STEPPED))
+    way = dice.one_of(
+        (Presentation.CONSTANT,) * 2 + (Presentation.TRANSPOSED, Presentation.STEPPED)
+    )
     names = dice.shuffled(list(case.operands))
     return dict.fromkeys(names[: dice.between(1, len(names))], way)

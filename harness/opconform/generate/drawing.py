@@ -94,7 +94,8 @@ class Drawing:
 
     def _bounds(self, bounds: Bounds, length: Expression | None) -> list[tuple[int, int]]:
         found = []
-        for self.scope["i"] in range(1 if length is None else self._length(length)):
+        for position in range(1 if length is None else self._length(length)):
+            self.scope["i"] = position
             found.append((bounds[0](self.scope), bounds[1](self.scope)))
         return found
 
@@ -188,7 +189,9 @@ class Drawing:
             return self._tensor_dtypes[entry.tensor[0]]
         names = dtypes.expand(entry.tensor)
         last = len(names) - 1
-        return dtypes.DTYPES[names[self._number(f"{name}.dtype", 0, last, self._dice.between(0, last))]]
+        return dtypes.DTYPES[
+            names[self._number(f"{name}.dtype", 0, last, self._dice.between(0, last))]
+        ]
 
     def _tensors(self, name: str, entry: draws.TensorDraw) -> Array | list[Array]:
         if entry.count is None:

@@ -18,7 +18,9 @@ def _block(counts: tuple[int, ...], key: tuple[object, ...]) -> list[tuple[int, 
     dice = Dice(*key)
     renames = [dice.shuffled(range(count)) for count in counts]
     rows = dice.shuffled(_covering_rows(counts))
-    return [tuple(rename[value] for rename, value in zip(renames, row, strict=True)) for row in rows]
+    return [
+        tuple(rename[value] for rename, value in zip(renames, row, strict=True)) for row in rows
+    ]
 
 
 @cache
@@ -28,13 +30,16 @@ def _covering_rows(counts: tuple[int, ...]) -> list[tuple[int, ...]]:
         return list(product(*map(range, counts)))
     cells = [[(column, value) for value in range(count)] for column, count in enumerate(counts)]
     missing = {pair for two in combinations(cells, 2) for pair in product(*two)}
-    rows = []
+    rows: list[tuple[int, ...]] = []
     while missing:
         row = dict(min(missing))
         for column, choices in enumerate(cells):
             if column not in row:
                 gains = [
-                    sum((cell, taken) in missing or (taken, cell) in missing for taken in row.items())
+                    sum(
+                        (cell, taken) in missing or (taken, cell) in missing
+                        for taken in row.items()
+                    )
                     for cell in choices
                 ]
                 best = [value for value, gain in enumerate(gains) if gain == max(gains)]

@@ -46,7 +46,9 @@ class Proposals:
             return self.dice.one_of((low, high, 0))
         return self.dice.between(low, high)
 
-    def sizes(self, name: str, bounds: Sequence[tuple[int, int]], usually: tuple[int, int]) -> list[int]:
+    def sizes(
+        self, name: str, bounds: Sequence[tuple[int, int]], usually: tuple[int, int]
+    ) -> list[int]:
         kind, dice = self.stratum.shape, self.dice
         sizes = []
         for position, (low, high) in enumerate(bounds):
@@ -80,12 +82,16 @@ class Proposals:
             values = PLAIN
         self._role += 1
         if self.stratum.shape is ShapeClass.CROSS and shape:
-            rows = fill(self.rng, EACH_SPECIAL, math.prod(shape[:-1]), dtype, phase=self._phase % 1000)
+            rows = fill(
+                self.rng, EACH_SPECIAL, math.prod(shape[:-1]), dtype, phase=self._phase % 1000
+            )
             return np.repeat(rows, shape[-1]).reshape(shape)
         filled = fill(self.rng, values, math.prod(shape), dtype, self._role - 1, self._phase % 1000)
         return filled.reshape(shape)
 
-    def within(self, name: str, shape: tuple[int, ...], low: Array, high: Array, dtype: DType) -> Array:
+    def within(
+        self, name: str, shape: tuple[int, ...], low: Array, high: Array, dtype: DType
+    ) -> Array:
         spread = self.rng.random(shape)
         if dtype.kind in "iu":
             return np.asarray(low + np.floor(spread * (high - low + 1)))
@@ -128,7 +134,9 @@ class Replay(Proposals):
         kept = self._kept(name, shape, dtype)
         return super().tensor(name, shape, dtype, several) if kept is None else kept
 
-    def within(self, name: str, shape: tuple[int, ...], low: Array, high: Array, dtype: DType) -> Array:
+    def within(
+        self, name: str, shape: tuple[int, ...], low: Array, high: Array, dtype: DType
+    ) -> Array:
         kept = self._kept(name, shape, dtype)
         if kept is None:
             return super().within(name, shape, low, high, dtype)

@@ -81,7 +81,9 @@ class _Filler:
         count = len(specials)
         # The stride is a prime, so count * count steps reach every pair.
         first, second = np.divmod((self.phase + np.arange(self.n)) * 97 % count**2, count)
-        return np.asarray(specials[second if self.role == 1 else (first + self.role * second) % count])
+        return np.asarray(
+            specials[second if self.role == 1 else (first + self.role * second) % count]
+        )
 
 
 class _Floats(_Filler):
@@ -114,7 +116,9 @@ class _Floats(_Filler):
     def near_overflow(self) -> Array:
         """Around the points at which an exponential overflows, underflows or saturates."""
         powers = np.array([self.form.max_exponent, self.form.digits, 128, 149, 64]) * math.log(2)
-        return np.asarray(self.each_of(powers) * (0.97 + 0.06 * self.rng.random(self.n)) * self.signs())
+        return np.asarray(
+            self.each_of(powers) * (0.97 + 0.06 * self.rng.random(self.n)) * self.signs()
+        )
 
     def subnormal(self) -> Array:
         low = self.form.min_exponent

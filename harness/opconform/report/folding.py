@@ -36,4 +36,6 @@ def fold(findings: Iterable[Finding]) -> list[Fold]:
         key = (each.backend, each.op, each.kind, each.trigger, each.symptom, each.status)
         groups.setdefault(key, []).append(each)
     order = list(DTYPES)
-    return [Fold(tuple(sorted(group, key=lambda f: order.index(f.dtype)))) for group in groups.values()]
+    return [
+        Fold(tuple(sorted(group, key=lambda f: order.index(f.dtype)))) for group in groups.values()
+    ]

@@ -26,7 +26,9 @@ _MEANINGS = {
 }
 
 
-def render_html(result: RunResult, about: Mapping[str, Any], evidence: Mapping[str, Evidence]) -> str:
+def render_html(
+    result: RunResult, about: Mapping[str, Any], evidence: Mapping[str, Evidence]
+) -> str:
     records = {id_: CaseFile.model_validate_json(each.case_json) for id_, each in evidence.items()}
     return _render("report.html.jinja", result, about, evidence=evidence, records=records)
 

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import opconform_specs
+
 from opconform.errors import UsageError, unknown
 from opconform.spec.loader import load_spec
 from opconform.spec.spec import Spec

@@ -27,7 +27,7 @@ class Entry(Section):
             raise complaint("'else' needs a 'when'", "else")
         for key, value in self:
             bounds = value if isinstance(value, tuple) and key != "choice" else ()
-            ends = [getattr(end, "constant", end) for end in bounds]
+            ends: list[Any] = [getattr(end, "constant", end) for end in bounds]
             if len(ends) == 2 and all(isinstance(end, int) for end in ends) and ends[0] > ends[1]:
                 raise complaint(f"nothing satisfies the range {ends}: the low end comes first", key)
         return self
@@ -44,7 +44,7 @@ class TensorDraw(FreeShape):
     tensor: Names
     """Dtypes and groups of dtypes, or an earlier tensor whose dtype to share."""
     mostly: Names = ()
-    """Dtypes to draw three times as often. For the first tensor, where frameworks have few kernels."""
+    """Dtypes to draw three times as often. For an op with few kernels; first tensor only."""
     rank: tuple[Rank, Rank] = (0, 6)
     shape: Expr | None = None
     """The exact shape, in place of a drawn one."""

@@ -69,7 +69,11 @@ def _tree(value: object, place: str) -> ast.expr:
     try:
         tree = ast.parse(f"(\n{value}\n)", mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        hint = "; quote an expression that holds a comma" if value.count("(") > value.count(")") else ""
+        hint = (
+            "; quote an expression that holds a comma"
+            if value.count("(") > value.count(")")
+            else ""
+        )
         reason = error.msg if isinstance(error, SyntaxError) else "nested too deeply"
         raise SpecError(f"{place}: cannot parse {value[:80]!r}: {reason}{hint}") from None
     _check_syntax(tree, place, 0)
@@ -78,7 +82,9 @@ def _tree(value: object, place: str) -> ast.expr:
 
 def _check_syntax(node: ast.AST, place: str, depth: int) -> None:
     if depth > MAX_DEPTH:
-        raise SpecError(f"{place}: the expression nests deeper than the limit of {MAX_DEPTH} levels")
+        raise SpecError(
+            f"{place}: the expression nests deeper than the limit of {MAX_DEPTH} levels"
+        )
     if isinstance(node, _FORBIDDEN) or (isinstance(node, ast.Attribute) and node.attr[:2] == "__"):
         raise SpecError(f"{place}: `{ast.unparse(node)}` is not allowed in a spec")
     for child in ast.iter_child_nodes(node):
@@ -90,7 +96,9 @@ def bound_names(node: ast.AST) -> set[str]:
     if isinstance(node, ast.Lambda):
         return {part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg)}
     targets = [loop.target for loop in getattr(node, "generators", [])]
-    return {part.id for target in targets for part in ast.walk(target) if isinstance(part, ast.Name)}
+    return {
+        part.id for target in targets for part in ast.walk(target) if isinstance(part, ast.Name)
+    }
 
 
 def free_names(node: ast.AST) -> Iterator[str]:

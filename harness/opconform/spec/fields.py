@@ -56,9 +56,7 @@ Expr = Annotated[
     WithJsonSchema({"type": ["string", "number", "boolean", "null", "array"]}),
 ]
 Bounds = tuple[Expr, Expr]
-Names = Annotated[
-    tuple[str, ...], BeforeValidator(listed, json_schema_input_type=str | list[str])
-]
+Names = Annotated[tuple[str, ...], BeforeValidator(listed, json_schema_input_type=str | list[str])]
 
 
 class Section(BaseModel):

@@ -77,7 +77,7 @@ class Binding(Alternative):
 
 
 class Difference(Section):
-    """A behaviour that the framework documents, and that is checked in place of the standard one."""
+    """A behaviour that the framework documents, checked in place of the standard one."""
 
     dialect: Dialect
     when: Expr | None = None

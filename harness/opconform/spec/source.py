@@ -57,7 +57,9 @@ def read_source(path: Path) -> Source:
         raise SpecError(f"{path}: {error.strerror}") from None
     except ReaderError as error:
         line = content.count(b"\n", 0, error.position) + 1
-        raise SpecError(f"{path}:{line}: not Unicode text ({error.reason}); save it as UTF-8") from None
+        raise SpecError(
+            f"{path}:{line}: not Unicode text ({error.reason}); save it as UTF-8"
+        ) from None
     except MarkedYAMLError as error:
         problem = f"invalid YAML: {', '.join(filter(None, [error.context, error.problem]))}"
         if isinstance(error, MaxDepthExceededError):

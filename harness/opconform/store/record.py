@@ -46,7 +46,9 @@ WHERE place = 1
 def require_empty(folder: Path) -> None:
     try:
         if folder.exists() and any(folder.iterdir()):
-            raise UsageError(f"{folder} is not empty, and a run never overwrites; name another --out")
+            raise UsageError(
+                f"{folder} is not empty, and a run never overwrites; name another --out"
+            )
     except OSError as error:
         raise UsageError(f"{folder} cannot be the run folder: {error.strerror}") from None
 
@@ -81,7 +83,9 @@ class Record:
         }
         with record._database as database:
             database.executescript("BEGIN;" + _SCHEMA)
-            database.executemany("INSERT INTO about VALUES (?, ?)", ((k, json.dumps(v)) for k, v in about.items()))
+            database.executemany(
+                "INSERT INTO about VALUES (?, ?)", ((k, json.dumps(v)) for k, v in about.items())
+            )
             database.executemany("INSERT INTO unit VALUES (?, ?, ?, 0)", map(astuple, units))
         return record
 
@@ -91,7 +95,9 @@ class Record:
             database.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
 
         with self._database as database:
-            database.execute("UPDATE unit SET done = 1 WHERE op = ? AND start = ?", (unit.op, unit.start))
+            database.execute(
+                "UPDATE unit SET done = 1 WHERE op = ? AND start = ?", (unit.op, unit.start)
+            )
             for tally in tallies:
                 for dtype, counts in tally.by_dtype.items():
                     insert("tally", tally.backend, dtype, *astuple(counts))
@@ -99,11 +105,19 @@ class Record:
                     insert("harness_error", tally.backend, message, cases)
                 for each in tally.evidence:
                     found = each.finding
-                    fields = (found.id, found.status, found.cases, each.size, json.dumps(asdict(found)))
+                    fields = (
+                        found.id,
+                        found.status,
+                        found.cases,
+                        each.size,
+                        json.dumps(asdict(found)),
+                    )
                     insert("finding", *fields, each.case_json, each.reproducer)
 
     def about(self) -> dict[str, Any]:
-        return {key: json.loads(text) for key, text in self._database.execute("SELECT * FROM about")}
+        return {
+            key: json.loads(text) for key, text in self._database.execute("SELECT * FROM about")
+        }
 
     def evidence(self) -> Iterator[Evidence]:
         for text, cases, case_json, reproducer, size in self._database.execute(_FINDINGS):
@@ -120,7 +134,9 @@ class Record:
     def result(self) -> RunResult:
         query = self._database.execute
         sums = ", ".join(f"SUM({name})" for name in COUNTS)
-        tallies = query(f"SELECT backend, op, dtype, {sums} FROM tally GROUP BY 1, 2, 3 ORDER BY 1, 2, 3")
+        tallies = query(
+            f"SELECT backend, op, dtype, {sums} FROM tally GROUP BY 1, 2, 3 ORDER BY 1, 2, 3"
+        )
         errors = query(
             "SELECT message, json_group_array(DISTINCT backend), json_group_array(DISTINCT op), "
             "SUM(cases) FROM harness_error GROUP BY 1 ORDER BY 1"

@@ -37,7 +37,9 @@ class RunResult:
     finished: bool
 
     def total(self, backend: str | None = None, op: str | None = None) -> Counts:
-        chosen = (c for (b, o, _), c in self.counts.items() if backend in (None, b) and op in (None, o))
+        chosen = (
+            c for (b, o, _), c in self.counts.items() if backend in (None, b) and op in (None, o)
+        )
         return sum(chosen, Counts())
 
     @property

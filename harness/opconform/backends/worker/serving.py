@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import resource
 import sys
+from collections.abc import Callable
 from functools import cache
 from types import CodeType
 from typing import Any
@@ -15,9 +16,9 @@ from .wire import Channel, DTypeName, Tensor
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
-def load_adapter(address: str) -> type[Adapter]:
+def load_adapter(address: str) -> Callable[[], Adapter]:
     module, _, name = address.partition(":")
-    adapter: type[Adapter] = getattr(importlib.import_module(module, __package__), name)
+    adapter: Callable[[], Adapter] = getattr(importlib.import_module(module, __package__), name)
     return adapter
 
 
@@ -47,7 +48,11 @@ def _answer(adapter: Adapter, source: str, values: dict[str, Any]) -> dict[str, 
         return {"fault": f"cannot pass the arguments: {_describe(error)}"}
     try:
         result = eval(_compiled(source), scope)
-        return {"outputs": adapter.fetch(list(result) if isinstance(result, (tuple, list)) else [result])}
+        return {
+            "outputs": adapter.fetch(
+                list(result) if isinstance(result, (tuple, list)) else [result]
+            )
+        }
     except Unsupported as error:
         return {"unsupported": str(error)}
     except BindingFault as error:

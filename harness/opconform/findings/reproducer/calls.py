@@ -14,7 +14,7 @@ from opconform.findings.reproducer.literals import array_literal, literal
 
 @dataclass(frozen=True)
 class Program:
-    """``body`` sets ``result``, and ``fetch`` turns a ``tensor`` of it into a dtype and an array."""
+    """``body`` sets ``result``, and ``fetch`` turns a ``tensor`` into a dtype and an array."""
 
     call: str
     imports: str
@@ -40,7 +40,9 @@ def _is_tensors(value: Any) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], Tensor)
 
 
-def _eager_body(call: Call, tensor: Callable[[Tensor], str], dtype: Callable[[str], str]) -> list[str]:
+def _eager_body(
+    call: Call, tensor: Callable[[Tensor], str], dtype: Callable[[str], str]
+) -> list[str]:
     lines = []
     for name, value in call[1].items():
         if isinstance(value, Tensor):
@@ -106,16 +108,19 @@ def _element(dtype: str) -> str:
 
 def _onnx(call: Call, facts: Mapping[str, Any]) -> Program:
     graph, outputs = _trace(call)
-    body, inputs, constants, feeds = [], [], [], []
+    body, inputs, constants, feeds = ["data = {}"], [], [], []
     for name, operand in graph.tensors.items():
         element, shape = _element(operand.dtype), list(operand.array.shape)
-        value = f"onnxruntime.OrtValue.ortvalue_from_numpy({name})"
-        body.append(f"{name} = {array_literal(from_wire(operand))}")
+        data = f"data[{name!r}]"
+        value = f"onnxruntime.OrtValue.ortvalue_from_numpy({data})"
+        body.append(f"{data} = {array_literal(from_wire(operand))}")
         if operand.dtype == "bfloat16":
-            body.append(f"{name} = np.array({name}.view(np.uint32) // 65536, np.uint16)  # bfloat16")
-            value = f"onnxruntime.OrtValue.ortvalue_from_numpy_with_onnx_type({name}, {element})"
+            body.append(
+                f"{data} = np.array({data}.view(np.uint32) // 65536, np.uint16)  # bfloat16"
+            )
+            value = f"onnxruntime.OrtValue.ortvalue_from_numpy_with_onnx_type({data}, {element})"
         if operand.presentation == Presentation.CONSTANT:
-            fields = f"name={name!r}, data_type={element}, dims={shape}, raw_data={name}.tobytes()"
+            fields = f"name={name!r}, data_type={element}, dims={shape}, raw_data={data}.tobytes()"
             constants.append(f"TensorProto({fields})")
         else:
             inputs.append(f"helper.make_tensor_value_info({name!r}, {element}, {shape})")
@@ -136,7 +141,8 @@ def _onnx(call: Call, facts: Mapping[str, Any]) -> Program:
         "model = helper.make_model_gen_version(graph, opset_imports=opsets)",
         "options = onnxruntime.SessionOptions()",
         "options.intra_op_num_threads = 1",
-        'session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])',
+        'providers = ["CPUExecutionProvider"]',
+        "session = onnxruntime.InferenceSession(model.SerializeToString(), options, providers)",
         "feeds = {" + ",\n        ".join(feeds) + "}",
         "result = session.run_with_ort_values(None, feeds)",
     ]
@@ -150,7 +156,9 @@ def _trace(call: Call) -> tuple[Graph, list[str]]:
     scope = graph.operators(code)
     for name, value in values.items():
         if _is_tensors(value):
-            scope[name] = [graph.operand(operand_name(name, i), each) for i, each in enumerate(value)]
+            scope[name] = [
+                graph.operand(operand_name(name, i), each) for i, each in enumerate(value)
+            ]
         else:
             scope[name] = graph.operand(name, value) if isinstance(value, Tensor) else value
     result = eval(code, scope)

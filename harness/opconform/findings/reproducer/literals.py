@@ -42,7 +42,9 @@ def array_literal(array: Array) -> str:
         return f"np.full({array.shape}, {_number(array.flat[0])}, {dtype})"
     if array.size <= _MOST_SPELLED:
         source = f"np.array({_nested(array)}, {dtype})"
-        return "\n        ".join(textwrap.wrap(source, 88, break_on_hyphens=False, break_long_words=False))
+        return "\n        ".join(
+            textwrap.wrap(source, 88, break_on_hyphens=False, break_long_words=False)
+        )
     packed = base64.b64encode(zlib.compress(array.tobytes())).decode()
     lines = "".join(f'\n        "{packed[i : i + 88]}"' for i in range(0, len(packed), 88))
     return f"unpack({dtype}, {array.shape},{lines})"

@@ -5,12 +5,11 @@ import textwrap
 from functools import cache
 
 import jinja2
-import numpy as np
 
 from opconform.backends.registry import MISUSE, Backend
 from opconform.case import Case
 from opconform.compare import acceptance
-from opconform.compare.expected import Expected, Range
+from opconform.compare.expected import distinct
 from opconform.compare.oracle import Expectation
 from opconform.findings.finding import Finding
 from opconform.findings.reproducer import literals
@@ -36,9 +35,10 @@ def write_script(
         "finding": finding,
         "title": f"{finding.backend} {version}",
         "timeout": timeout,
+        "environment": backend.environment_defaults,
         "program": program,
         "may_raise": expectation.may_raise and finding.kind in (Kind.CRASH, Kind.TIMEOUT),
-        "outputs": [(each, _distinct(each)) for each in expectation.outputs],
+        "outputs": [(each, distinct(each.ranges)) for each in expectation.outputs],
         "checker": checker,
         "arguments": {**case.arguments, **checker.options} if checker else {},
         "smallest_normal": max((float_format(dtype).smallest_normal for dtype in tiny), default=0),
@@ -47,20 +47,10 @@ def write_script(
     sources = [_source(function) for function in copied]
     script = _template().render(values, functions=sources, packed=False)
     if "unpack(" in script:
-        script = _template().render(values, functions=[*sources, _source(literals.unpack)], packed=True)
+        script = _template().render(
+            values, functions=[*sources, _source(literals.unpack)], packed=True
+        )
     return script
-
-
-def _distinct(expected: Expected) -> list[Range]:
-    """The ranges that accept something which the earlier ones do not."""
-    kept: list[Range] = []
-    for low, high in expected.ranges:
-        covered = np.zeros(np.shape(low), bool)
-        for least, most in kept:
-            covered |= ((least <= low) & (high <= most)) | ((low != low) & (least != least))
-        if not kept or not covered.all():
-            kept.append((low, high))
-    return kept
 
 
 @cache
