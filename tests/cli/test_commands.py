@@ -1,0 +1,127 @@
+import json
+import venv
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from driving import NEGATIVE, NEGATIVE_REFERENCE, cli, rows
+
+QUICK = ("--backend", "onnxruntime", "--cases", "60")
+
+
+def test_a_run_with_findings_exits_1_and_says_what_to_open(tmp_path):
+    done = cli("run", "--op", "sig*", *QUICK, "--out", tmp_path)
+    assert done.returncode == 1
+    assert f"Open {tmp_path / 'report.html'}" in done.stdout
+    assert all(line.endswith(" s") for line in done.stderr.splitlines())
+    assert "\x1b" not in done.stdout + done.stderr
+    expected = {
+        "run.sqlite",
+        "summary.csv",
+        "findings.csv",
+        "findings",
+        "report.html",
+        "summary.md",
+    }
+    assert {path.name for path in tmp_path.iterdir()} == expected
+    finding = rows(tmp_path / "findings.csv")[0]
+    case = tmp_path / "findings" / f"{finding['id']}.json"
+    assert f'id="{finding["id"]}"' in (tmp_path / "report.html").read_text()
+    assert cli("replay", case).returncode == 1
+    assert cli("replay", case, "--backend", "torch").returncode == 0
+    assert cli("replay", case, "--python", "onnxruntime=/no/such/python").returncode == 125
+
+
+def test_tensorflow_adds_no_noise_to_the_terminal(tmp_path):
+    done = cli("run", "--op", "tile", "--backend", "tensorflow", "--cases", "30", "--out", tmp_path)
+    assert done.returncode == 0
+    assert [line.split(",")[0] for line in done.stderr.splitlines()] == [
+        "0 of 30 cases",
+        "30 of 30 cases",
+    ]
+
+
+@pytest.mark.parametrize(("op", "code"), [("sigmoid", 0), ("roll", 3)])
+def test_exit_zero_hides_findings_but_not_an_incomplete_run(tmp_path, op, code):
+    assert cli("run", "--op", op, *QUICK, "--exit-zero", "--out", tmp_path).returncode == code
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--op tlie", "unknown op 'tlie' (did you mean 'tile'?)"),
+        ("--dtype float23", "did you mean 'float32'?"),
+        ("--backend pytorch", "did you mean 'torch'?"),
+        ("--python troch=python", "did you mean 'torch'?"),
+        ("--python torch", "FRAMEWORK=PATH"),
+        ("--cases 0", "cases must be a positive number"),
+        ("--timeout nan", "timeout must be a positive number"),
+        ("--specs /no/such/folder", "no such file or folder"),
+    ],
+)
+def test_bad_usage_exits_2_and_writes_nothing(tmp_path, options, cause):
+    done = cli("run", *options.split(), "--out", tmp_path / "run")
+    assert (done.returncode, (tmp_path / "run").exists()) == (2, False)
+    assert cause in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("command", ["check", "run --specs", "list ops --specs"])
+def test_a_broken_spec_exits_2_in_one_line(write, command):
+    spec = write("negative.yaml", NEGATIVE.replace("summary", "sumary"))
+    done = cli(*command.split(), spec.parent)
+    assert done.returncode == 2
+    assert done.stderr == f"error: {spec}:2: unknown key 'sumary' (did you mean 'summary'?)\n"
+
+
+def test_a_spec_that_cannot_be_drawn_exits_2_before_the_run(write, tmp_path):
+    write("specs/negative.py", NEGATIVE_REFERENCE)
+    spec = write("specs/negative.yaml", NEGATIVE + "require: x.ndim > 9\n")
+    done = cli("run", "--specs", spec.parent, "--out", tmp_path / "run")
+    assert (done.returncode, (tmp_path / "run").exists()) == (2, False)
+    assert f"{spec}:9: nothing satisfies" in done.stderr
+
+
+@pytest.mark.parametrize("out", [".", ".hidden"])
+def test_a_run_never_overwrites(write, out):
+    kept = write(".hidden", "mine")
+    done = cli("run", "--op", "tile", *QUICK, "--out", kept.parent / out)
+    assert done.returncode == 2
+    assert [(path.name, path.read_text()) for path in kept.parent.iterdir()] == [
+        (".hidden", "mine")
+    ]
+
+
+def test_a_framework_that_is_not_installed_exits_3_and_names_the_extra(tmp_path):
+    venv.create(tmp_path / "bare", symlinks=True)
+    [site] = (tmp_path / "bare").glob("lib/*/site-packages")
+    for part in Path(np.__file__).parents[1].glob("numpy*"):
+        (site / part.name).symlink_to(part)
+    python = f"torch={tmp_path / 'bare/bin/python'}"
+    done = cli("run", "--backend", "torch", "--python", python, "--out", tmp_path / "run")
+    assert (done.returncode, (tmp_path / "run").exists()) == (3, False)
+    assert "torch is not installed" in done.stderr
+    assert "opconform[torch]" in done.stderr
+
+
+def test_replay_exits_125_for_a_file_that_it_cannot_read(tmp_path):
+    done = cli("replay", tmp_path / "none.json")
+    assert (done.returncode, "No such file" in done.stderr) == (125, True)
+
+
+def test_list_ops_gives_family_and_the_dialects_present():
+    ops = {each["op"]: each for each in json.loads(cli("list", "ops", "--json").stdout)}
+    assert (ops["roll"]["family"], ops["roll"]["bindings"]) == ("shape", ["torch", "tensorflow"])
+    assert "conv2d" in cli("list", "ops").stdout
+
+
+def test_list_backends_gives_versions_and_says_why_one_cannot_start():
+    missing = ("--python", "tensorflow=/no/such/python")
+    listed = {
+        row["backend"]: row
+        for row in json.loads(cli("list", "backends", "--json", *missing).stdout)
+    }
+    assert listed["onnxruntime"]["version"] == version("onnxruntime")
+    assert "cannot run /no/such/python" in listed["tensorflow"]["problem"]

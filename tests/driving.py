@@ -1,0 +1,49 @@
+"""Runs opconform and its reproducers as a user would."""
+
+import csv
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+FAULTY = str(ROOT / "tests" / "faulty")
+COMMAND = [sys.executable, "-m", "opconform"]
+
+# A None in sys.modules makes an import fail, as if the package were not installed.
+_WITHOUT_OPCONFORM = (
+    "import runpy, sys;"
+    "sys.modules.update(dict.fromkeys(['opconform', 'opconform_reference', 'opconform_specs']));"
+    "runpy.run_path(sys.argv[1], run_name='__main__')"
+)
+
+NEGATIVE = """\
+op: negative
+summary: Minus x.
+draw:
+  x: {tensor: float32}
+accuracy: exact
+bindings:
+  onnx: Neg(x)
+  torch: torch.neg(x)
+"""
+NEGATIVE_REFERENCE = "def negative(x):\n    return -x\n"
+
+
+def cli(*arguments, **environment):
+    return _run([*COMMAND, *arguments], environment)
+
+
+def reproduce(script, **environment):
+    return _run([sys.executable, "-c", _WITHOUT_OPCONFORM, script], environment)
+
+
+def rows(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def _run(command, environment):
+    return subprocess.run(
+        list(map(str, command)), capture_output=True, text=True, env=os.environ | environment
+    )

@@ -1,0 +1,85 @@
+import os
+import signal
+import subprocess
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from driving import COMMAND, NEGATIVE, NEGATIVE_REFERENCE, rows
+
+# Holds the worker inside a call, as a framework that hangs does.
+HANG = """
+import os, pathlib, time
+if "ORT_DISABLE_TELEMETRY" in os.environ:
+    import onnxruntime
+    real = onnxruntime.InferenceSession.run_with_ort_values
+
+    def run(self, *args):
+        if self.get_outputs()[0].name.startswith("Neg"):
+            pathlib.Path(os.environ["MARK"]).touch()
+            time.sleep(600)
+        return real(self, *args)
+
+    onnxruntime.InferenceSession.run_with_ort_values = run
+"""
+
+
+def processes_with(mark):
+    found = []
+    for environment in Path("/proc").glob("[0-9]*/environ"):
+        with suppress(OSError):
+            if f"MARK={mark}".encode() in environment.read_bytes():
+                found.append(environment.parent.name)
+    return found
+
+
+def wait_for(condition):
+    for _ in range(1200):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("waited a minute in vain")
+
+
+@pytest.fixture
+def hanging_run(write, tmp_path):
+    write("specs/negative.py", NEGATIVE_REFERENCE)
+    specs = write("specs/negative.yaml", NEGATIVE).parent
+    mark, site = tmp_path / "mark", write("site/sitecustomize.py", HANG).parent
+    options = "--op exp --op negative --backend onnxruntime --cases 20 --timeout 500 --jobs 2"
+    with subprocess.Popen(
+        [*COMMAND, "run", *options.split(), "--specs", specs, "--out", tmp_path / "run"],
+        env=os.environ | {"MARK": str(mark), "PYTHONPATH": str(site)},
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+    ) as run:
+        try:
+            assert any(line.startswith("20 of 40") for line in run.stderr)
+            wait_for(mark.exists)
+            assert len(processes_with(mark)) == 7  # the run; two jobs, supervisors and children
+            yield run, mark
+        finally:
+            run.kill()
+
+
+@pytest.mark.parametrize(
+    ("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGTERM)]
+)
+def test_an_interrupted_run_leaves_no_process_and_keeps_its_results(hanging_run, send, number):
+    run, mark = hanging_run
+    send(run.pid, number)
+    assert run.wait(60) == 130
+    assert processes_with(mark) == []
+    assert "Traceback" not in run.stderr.read()
+    assert {row["op"] for row in rows(mark.parent / "run/summary.csv")} == {"exp"}
+    assert "stopped before its end" in (mark.parent / "run/report.html").read_text()
+
+
+def test_a_killed_run_leaves_no_process(hanging_run):
+    run, mark = hanging_run
+    run.kill()
+    wait_for(lambda: not processes_with(mark))
+    assert run.wait() == -signal.SIGKILL

@@ -1,0 +1,113 @@
+import hashlib
+import json
+import subprocess
+import sys
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from opconform.findings.casefile import encode
+from opconform.findings.tags import tags_of
+from opconform.generate.cases import draw_case, redraw
+from opconform.generate.options import _covering_rows, options_at
+from opconform.spec.catalogue import Catalogue
+
+OPS = Catalogue().ops
+
+
+def digest(case):
+    content = [{name: encode(value) for name, value in case.arguments.items()}, case.presentations]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+
+
+@pytest.fixture(scope="module")
+def thousand(catalogue):
+    def cases(op, dtype=None):
+        drawn = (draw_case(catalogue[op], 0, index) for index in range(1000))
+        return [case for case in drawn if dtype in (None, case.dtype)]
+
+    return cases
+
+
+def test_a_case_depends_on_nothing_drawn_before_it_and_on_no_process(catalogue):
+    script = (
+        "import runpy, sys; from opconform.generate.cases import draw_case;"
+        "from opconform.spec.catalogue import Catalogue;"
+        "digest = runpy.run_path(sys.argv[1])['digest']; ops = Catalogue();"
+        "print(*(digest(draw_case(ops[op], 3, 77)) for op in ops.ops))"
+    )
+    elsewhere = subprocess.check_output([sys.executable, "-c", script, __file__], text=True)
+    for index in range(20):
+        draw_case(catalogue["resize"], 3, index)
+    assert elsewhere.split() == [digest(draw_case(catalogue[op], 3, 77)) for op in OPS]
+
+
+def test_another_seed_gives_other_cases(catalogue):
+    seeds = [{digest(draw_case(catalogue["add"], seed, i)) for i in range(100)} for seed in (0, 1)]
+    assert len(seeds[0] & seeds[1]) < 5
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(op=st.sampled_from(OPS), seed=st.integers(-5, 2**64), index=st.integers(0, 10**6))
+def test_redrawing_the_recorded_choices_gives_the_same_case(catalogue, op, seed, index):
+    case = draw_case(catalogue[op], seed, index)
+    assert digest(redraw(catalogue[op], case)) == digest(case)
+
+
+def test_a_small_budget_meets_every_dtype(catalogue):
+    assert len({draw_case(catalogue["tile"], 0, index).dtype for index in range(14)}) == 14
+
+
+def test_the_default_budget_meets_every_class_of_shape(thousand):
+    shapes = {case.arguments["x"].shape for case in thousand("exp")}
+    lengths = {length for shape in shapes for length in shape}
+    assert {len(shape) for shape in shapes} == set(range(7))
+    assert {shape.index(0) for shape in shapes if 0 in shape} == {0, 1, 2}
+    assert lengths >= {1, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 4096}
+    assert max(lengths) > 65504
+
+
+def test_nan_comes_first_in_the_middle_and_last(thousand):
+    places = set()
+    for case in thousand("max", "float32"):
+        nans = np.flatnonzero(np.isnan(x := case.arguments["x"]))
+        if len(nans) == 1 and x.size > 4:
+            places.add({0: "first", x.size - 1: "last"}.get(int(nans[0]), "middle"))
+    assert places == {"first", "middle", "last"}
+
+
+def test_special_values_are_crossed_in_short_rows_and_in_long_ones(thousand):
+    lengths = set()
+    for case in thousand("trunc_divide", "int32"):
+        x, y = np.broadcast_arrays(case.arguments["x"], case.arguments["y"])
+        if x.ndim and ((x == -(2**31)) & (y == -1)).any():
+            lengths.add(x.shape[-1])
+    assert min(lengths) < 4
+    assert max(lengths) > 64
+
+
+def test_both_operands_get_broadcast(thousand):
+    grown = set()
+    for case in thousand("add"):
+        x, y = case.arguments["x"].shape, case.arguments["y"].shape
+        grown.add(tuple(shape != np.broadcast_shapes(x, y) for shape in (x, y)))
+    assert grown == set(product((False, True), repeat=2))
+
+
+@pytest.mark.parametrize("op", OPS)
+def test_a_good_share_of_cases_has_ordinary_values(catalogue, op):
+    tags = [tags_of(catalogue[op], draw_case(catalogue[op], 0, index)) for index in range(300)]
+    plain = [each for each in tags if all("=" in t or t in ("constant", "strided") for t in each)]
+    assert len(plain) > 0.3 * len(tags)
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(st.lists(st.integers(1, 6), min_size=2, max_size=6).map(tuple), st.integers(0, 5))
+def test_each_block_of_the_walk_meets_every_pair_of_enum_values(counts, block):
+    length = len(_covering_rows(counts))
+    rows = [options_at(counts, block * length + visit, "key") for visit in range(length)]
+    for a, b in combinations(range(len(counts)), 2):
+        assert len({(row[a], row[b]) for row in rows}) == counts[a] * counts[b]

@@ -1,0 +1,81 @@
+"""The default run, on the releases in constraints.txt."""
+
+import pytest
+
+import opconform
+from driving import reproduce
+from opconform import Status
+
+pytestmark = pytest.mark.xdist_group("default-run")
+
+# Backend, op, dtype, kind, and a tag of the trigger.
+KNOWN_DEFECTS = [
+    ("torch", "fmod", "float32", "value", "magnitude"),
+    ("torch", "trunc_divide", "int32", "crash", "large-int"),
+    ("onnxruntime", "trunc_divide", "int32", "crash", "large-int"),
+    ("tensorflow", "erf", "float64", "value", "inf"),
+    ("tensorflow", "erf", "float64", "value", "magnitude"),
+    ("tensorflow", "mean", "float16", "value", "plain"),
+    ("onnxruntime", "sum", "int64", "value", "large-int"),
+    ("onnxruntime", "pow", "int64", "value", "large-int"),
+    ("onnxruntime", "max_pool2d", "float32", "shape", "dilated=true"),
+    ("onnxruntime", "einsum", "float32", "crash", "empty"),
+    ("onnxruntime", "einsum", "float32", "error", "uppercase=true"),
+]
+# Where a naive comparison reports what is no defect.
+CLEAN = [
+    ("torch", "top_k"),
+    ("torch", "max_pool2d"),
+    ("tensorflow", "matmul"),
+    ("tensorflow", "max"),
+    ("tensorflow", "sum"),
+    ("tensorflow", "astype"),
+    ("onnxruntime", "trunc_divide"),
+]
+
+
+@pytest.fixture(scope="module")
+def result(tmp_path_factory):
+    return opconform.run(out=tmp_path_factory.mktemp("default"))
+
+
+def matching(result, backend, op, dtype, kind, tag):
+    return [
+        finding
+        for finding in result.findings
+        if (finding.backend, finding.op, finding.dtype, finding.kind) == (backend, op, dtype, kind)
+        and tag in finding.trigger.split("+")
+        and finding.status is Status.NEW
+    ]
+
+
+def test_it_is_complete_and_little_of_it_is_inconclusive(result):
+    assert (result.exit_code, result.harness_errors) == (1, ())
+    assert result.total().inconclusive < 0.03 * result.total().cases
+
+
+def test_every_binding_passes_real_cases(result):
+    dialects = {"onnx": "onnxruntime"}
+    for op in opconform.list_ops():
+        for dialect in op.bindings:
+            assert result.total(dialects.get(dialect, dialect), op.op).passed > 100, op.op
+
+
+@pytest.mark.parametrize("defect", KNOWN_DEFECTS, ids="-".join)
+def test_it_finds_a_known_defect_and_the_reproducer_shows_it(result, defect):
+    [finding, *_] = matching(result, *defect)
+    shown = reproduce(result.folder / "findings" / f"{finding.id}.py")
+    assert (shown.returncode, shown.stdout.splitlines()[-1]) == (1, f"FAILED: {finding.kind}")
+
+
+@pytest.mark.parametrize(("backend", "op"), CLEAN)
+def test_it_reports_nothing_in_float32_where_there_is_no_defect(result, backend, op):
+    assert [
+        f for f in result.findings if (f.backend, f.op, f.dtype) == (backend, op, "float32")
+    ] == []
+
+
+def test_integer_division_is_wrong_only_in_crashing(result):
+    assert {finding.kind for finding in result.findings if finding.op == "trunc_divide"} == {
+        "crash"
+    }

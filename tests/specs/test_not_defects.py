@@ -1,0 +1,55 @@
+"""Right answers that a naive check would report."""
+
+import numpy as np
+
+from opconform import Outcome
+from opconform.dtypes import DTYPES
+from opconform.generate.cases import draw_case
+
+
+def test_torch_may_break_ties_in_top_k_either_way(examine):
+    x = np.full(4, 7, np.float32)
+    verdict = examine("torch", "top_k", x=x, k=2, axis=-1, largest=True, ordered=True)
+    assert verdict.outcome is Outcome.PASSED
+
+
+def test_ceil_mode_drops_a_window_that_starts_in_the_end_padding(examine):
+    window = {"kernel": [1, 1], "strides": [2, 2], "dilations": [1, 1], "pads": [0, 0, 0, 0]}
+    x = np.ones((1, 1, 4, 4), np.float32)
+    verdict = examine("torch", "max_pool2d", x=x, padding="explicit", ceil_mode=True, **window)
+    assert verdict.outcome is Outcome.PASSED
+
+
+def test_cancellation_in_a_long_matmul_is_within_the_bound(examine):
+    x, y = (np.random.RandomState(0).randn(2, 8, 300) * 100).astype(np.float32)
+    assert examine("tensorflow", "matmul", x=x, y=y.T).outcome is Outcome.PASSED
+
+
+def test_a_long_sum_may_be_added_in_order(examine):
+    x = np.full((10000, 2), 0.1, np.float32)
+    assert examine("tensorflow", "sum", x=x, axis=[0], keepdims=False).outcome is Outcome.PASSED
+
+
+def test_the_maximum_of_nothing_is_never_asked_for(catalogue):
+    empty = [
+        case.arguments
+        for i in range(1000)
+        if not (case := draw_case(catalogue["max"], 0, i)).arguments["x"].size
+    ]
+    assert len(empty) > 20
+    assert all(each["x"].shape[axis] for each in empty for axis in each["axis"])
+
+
+def test_nan_cast_to_an_integer_may_be_anything(examine):
+    verdict = examine("tensorflow", "astype", x=np.float32([np.nan, 2.5]), to=DTYPES["int32"])
+    assert (verdict.outcome, verdict.masked) == (Outcome.PASSED, 1)
+
+
+def test_onnx_div_truncates(examine):
+    verdict = examine("onnxruntime", "trunc_divide", x=np.array([-7, 7]), y=np.array([2, -2]))
+    assert verdict.outcome is Outcome.PASSED
+
+
+def test_an_exception_on_division_by_zero_is_no_finding(examine):
+    verdict = examine("torch", "trunc_divide", x=np.array([1]), y=np.array([0]))
+    assert (verdict.outcome, verdict.fault) == (Outcome.INCONCLUSIVE, False)
