@@ -5,8 +5,8 @@ summary: >-
   (filter, channel / groups, height, width) weights.
 draw:
   padding: {choice: [valid, explicit, explicit, same_upper, same_upper, same_lower]}
-  grouped: {choice: [false, false, true]}
-  dilated: {choice: [false, false, true]}
+  grouped: {choice: [false, false, true], trigger: true}
+  dilated: {choice: [false, false, true], trigger: true}
   lopsided: {choice: [false, false, true], when: padding == "explicit", else: false}
   groups: {size: [2, 17], usually: [2, 3], when: grouped, else: 1}
   kernel: {sizes: [1, 9], length: 2, usually: [1, 3]}

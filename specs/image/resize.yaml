@@ -18,6 +18,7 @@ draw:
     choice: [usual, usual, usual, usual, usual, round_prefer_floor, round_prefer_ceil, floor, ceil]
     when: mode == "nearest"
     else: '"usual"'
+    trigger: true
   nearest:
     let: >-
       rounding if rounding != "usual" else
@@ -31,7 +32,7 @@ draw:
   other_edge: {choice: [false, false, false, true], when: mode == "cubic" or antialias, else: false}
   exclude_outside:
     let: (antialias or cubic_a == -0.5) != other_edge
-  by_scale: {choice: [false, false, true]}
+  by_scale: {choice: [false, false, true], trigger: true}
   quarters: {ints: [1, 12], length: 2, simplest: 8, when: by_scale}
   scales:
     let: quarters and [n / 4 for n in quarters]

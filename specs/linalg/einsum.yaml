@@ -2,10 +2,10 @@ format: 1
 op: einsum
 summary: A sum of products in Einstein's notation, as numpy.einsum reads it.
 draw:
-  implicit: {flag: false}
-  ellipsis: {flag: false}
-  diagonal: {flag: false}
-  uppercase: {choice: [false, false, true]}
+  implicit: {flag: false, trigger: true}
+  ellipsis: {flag: false, trigger: true}
+  diagonal: {flag: false, trigger: true}
+  uppercase: {choice: [false, false, true], trigger: true}
   count: {int: [1, 3]}
   label_count: {int: [1, 4]}
   sizes: {sizes: [0, 4097], length: label_count}

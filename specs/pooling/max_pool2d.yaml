@@ -3,7 +3,7 @@ op: max_pool2d
 summary: The largest element of each window of (batch, channel, height, width) images, and NaN if there is one.
 draw:
   padding: {choice: [valid, explicit, explicit, same_upper, same_upper, same_lower]}
-  dilated: {choice: [false, false, true]}
+  dilated: {choice: [false, false, true], trigger: true}
   lopsided: {choice: [false, false, true], when: padding == "explicit", else: false}
   ceil_mode: {flag: false, when: padding == "explicit", else: false}
   kernel: {sizes: [1, 17], length: 2, usually: [1, 3]}

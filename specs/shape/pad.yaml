@@ -4,7 +4,7 @@ summary: Add elements before and after each axis, as numpy.pad does. A negative 
 draw:
   x: {tensor: any, rank: [1, 5]}
   mode: {choice: [constant, constant, reflect, symmetric, edge, wrap]}
-  crop: {choice: [false, false, true], when: mode == "constant", else: false}
+  crop: {choice: [false, false, true], when: mode == "constant", else: false, trigger: true}
   most:   # a mirror or a wrap takes each element once, and nothing has no edge
     let: >-
       [min(9 if x.ndim < 3 else 3,

@@ -3,7 +3,7 @@ op: slice
 summary: Python's x[start:stop:step] on every axis.
 draw:
   x: {tensor: any, rank: [1, 5]}
-  backward: {flag: false}
+  backward: {flag: false, trigger: true}
   span: {choice: [inside, inside, anywhere, open]}
   step:
     ints: [-3 * backward, 3]

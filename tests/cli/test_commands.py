@@ -12,7 +12,7 @@ QUICK = ("--backend", "onnxruntime", "--cases", "60")
 
 
 def test_a_run_with_findings_exits_1_and_says_what_to_open(tmp_path):
-    done = cli("run", "--op", "sig*", *QUICK, "--out", tmp_path)
+    done = cli("run", "--op", "sigm*", *QUICK, "--out", tmp_path)
     assert done.returncode == 1
     assert f"Open {tmp_path / 'report.html'}" in done.stdout
     assert all(line.endswith(" s") for line in done.stderr.splitlines())

@@ -56,7 +56,7 @@ def test_the_symptom_names_what_was_expected_and_observed(judge, x, observed, sy
     ("dtype", "ulps", "kind"),
     [
         ("float32", 4, None),
-        ("float32", -4, None),
+        ("float32", -3, None),
         ("float32", 6, Kind.ACCURACY),
         ("float32", 100, Kind.VALUE),
         ("float64", 3, None),

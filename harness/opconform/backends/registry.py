@@ -45,6 +45,7 @@ MISUSE = _any_of(
     r"^AttributeError: .* has no attribute",
     r"^TypeError: .*(unexpected keyword argument|required positional|positional arguments?\b)",
     r"^TypeError: .*(multiple values for|invalid combination of arguments|is not callable)",
+    r"^TypeError: Too many arguments were given",
     r"^TypeError: \w+\(\): argument '\w+'.* must be",
 )
 

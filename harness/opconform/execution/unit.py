@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from opconform.execution.quarantine import Quarantine
 from opconform.execution.tally import Counts, Tally, count
 from opconform.findings.evidence import Evidence, gather
 from opconform.findings.shrink import shrink
+from opconform.findings.sightings import Sightings
 from opconform.findings.tags import tags_of
 from opconform.findings.triage import Failure, triage
 from opconform.generate.cases import draw_case
@@ -47,12 +48,6 @@ def run_unit(
     return [lane.finish(examiners) for lane in lanes]
 
 
-@dataclass
-class _Sightings:
-    smallest: Failure
-    cases: int = 0
-
-
 class _Lane:
     """One backend's way through the unit."""
 
@@ -60,7 +55,7 @@ class _Lane:
         self._examiner, self._quarantine = examiner, Quarantine()
         self._counts: dict[str, Counts] = defaultdict(Counts)
         self._errors: Counter[str] = Counter()
-        self._sightings: dict[tuple[object, ...], _Sightings] = {}
+        self._sightings = Sightings()
 
     def count(self, dtype: str, verdict: Verdict) -> None:
         count(self._counts[dtype], verdict)
@@ -78,12 +73,12 @@ class _Lane:
             oracles = admitted[len(verdicts) :]
 
     def finish(self, everyone: Sequence[Examiner]) -> Tally:
-        found = list(self._sightings.values())
+        found = self._sightings.distinct()
         shrunk = [self._shrink(each.smallest) for each in found]
         if found:
             self._examiner.worker.restart()
         evidence = [
-            self._confirm(failure, each.cases, everyone)
+            self._confirm(failure, len(each.classes), everyone)
             for failure, each in zip(shrunk, found, strict=True)
         ]
         return Tally(self._examiner.backend.name, dict(self._counts), evidence, self._errors)
@@ -114,11 +109,7 @@ class _Lane:
         kind = failure.verdict.kind
         if kind in (Kind.CRASH, Kind.TIMEOUT):
             self._quarantine.died(case.dtype, kind, failure.trigger)
-        key = (case.dtype, kind, failure.trigger, failure.verdict.symptom)
-        sightings = self._sightings.setdefault(key, _Sightings(failure))
-        sightings.cases += 1
-        if failure.case.size < sightings.smallest.case.size:
-            sightings.smallest = failure
+        self._sightings.add(failure, tags_of(self._examiner.spec, case))
 
     def _shrink(self, failure: Failure) -> Failure:
         try:

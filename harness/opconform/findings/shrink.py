@@ -108,7 +108,7 @@ class _Shrinker:
 def _edits(case: Case, key: str) -> Iterator[dict[str, Choice]]:
     """Simpler forms of one choice, the boldest first."""
     choice = case.choices.get(key)
-    if choice is None or choice.role is Role.OPTION:
+    if choice is None or choice.tag:
         return
     values, goal = choice.values, choice.simplest
     if choice.role is Role.SHAPE:

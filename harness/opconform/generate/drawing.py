@@ -122,13 +122,14 @@ class Drawing:
         values = self._fit(name, Role.SIZE, bounds, proposed, 1)
         return values if entry.length else values[0]
 
-    def _option(self, name: str, entry: draws.Entry) -> Any:
+    def _option(self, name: str, entry: draws.Options) -> Any:
         options = options_of(entry)
         recorded = self._proposals.recorded(name)
         value = options[recorded[0] if recorded else self._proposals.option(name, len(options))]
         position = options.index(value)
         spelled = value if isinstance(value, str) else str(value).lower()
-        tag = f"{name}={spelled}" if position else None
+        named = name in self._spec.arguments if entry.trigger is None else entry.trigger
+        tag = f"{name}={spelled}" if position and named else None
         self.choices[name] = Choice(Role.OPTION, (position,), tag=tag)
         return value
 

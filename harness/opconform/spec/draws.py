@@ -95,17 +95,22 @@ class SizesDraw(Sizes):
     """The length of the list; `i` is the position in it."""
 
 
-class ChoiceDraw(Entry):
+class Options(Entry):
+    trigger: bool | None = None
+    """Whether a trigger may name the entry. By default it may if the reference takes it."""
+
+
+class ChoiceDraw(Options):
     choice: tuple[StrictBool | int | float | str | None, ...] = Field(min_length=1)
     """The first is the default. Repeat an option to draw it more often."""
 
 
-class FlagDraw(Entry):
+class FlagDraw(Options):
     flag: bool
     """The default."""
 
 
-class DTypeDraw(Entry):
+class DTypeDraw(Options):
     dtype: Names
 
 
