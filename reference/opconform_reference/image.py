@@ -69,7 +69,7 @@ def resize(
     dtype = x.dtype if dtype is None else dtype
     radius = 1 if mode == "linear" else 2
     down, across = (
-        _weights(axis, kernel, radius, antialias, exclude_outside, accumulator(dtype))
+        _weights(axis, kernel, radius, antialias, exclude_outside, dtype)
         for axis in (rows, columns)
     )
     return _interpolate(x, down, across, dtype)
@@ -133,7 +133,7 @@ def _weights(
     radius: int,
     antialias: bool,
     exclude_outside: bool,
-    working: DType,
+    dtype: DType,
 ) -> tuple[Array, Array]:
     """The weight of each input pixel in each output pixel, and a bound on its error."""
     stretch = max(1 / axis.scale, 1) if antialias else 1
@@ -146,6 +146,7 @@ def _weights(
         raw = kernel(np.abs(taps - positions[:, None]) / stretch) * counted
         return np.asarray(raw / raw.sum(1, keepdims=True) @ source)
 
+    working = accumulator(dtype)
     weights, drift = at(axis.positions), axis.drift(working)
     moved = np.maximum(*(np.abs(at(axis.positions + d) - weights) for d in (-drift, drift)))
     # Taps of weight zero may be read: those at the edge of the support, and the far ones of a
@@ -155,7 +156,8 @@ def _weights(
     kept = (kernel(distance / stretch) * counted).sum(1, keepdims=True)
     # The cubic's terms reach 24 |a| before they cancel; excluding taps scales their error up.
     evaluation = (4 if radius == 1 else 48) * roundoff(working) * np.maximum(stretch / kept, 1)
-    return weights, 2 * moved + evaluation * read
+    # One weight may be found as 1 minus another that was already stored in the result's dtype.
+    return weights, 2 * moved + (evaluation + roundoff(dtype)) * read
 
 
 def _interpolate(

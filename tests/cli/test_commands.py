@@ -102,7 +102,7 @@ def test_a_framework_that_is_not_installed_exits_3_and_names_the_extra(tmp_path)
     python = f"torch={tmp_path / 'bare/bin/python'}"
     done = cli("run", "--backend", "torch", "--python", python, "--out", tmp_path / "run")
     assert (done.returncode, (tmp_path / "run").exists()) == (3, False)
-    assert "torch is not installed" in done.stderr
+    assert "No module named 'torch'" in done.stderr
     assert "opconform[torch]" in done.stderr
 
 
@@ -124,4 +124,4 @@ def test_list_backends_gives_versions_and_says_why_one_cannot_start():
         for row in json.loads(cli("list", "backends", "--json", *missing).stdout)
     }
     assert listed["onnxruntime"]["version"] == version("onnxruntime")
-    assert "cannot run /no/such/python" in listed["tensorflow"]["problem"]
+    assert "/no/such/python: No such file" in listed["tensorflow"]["problem"]

@@ -14,7 +14,7 @@ HANG = """
 import os, pathlib, time
 if "ORT_DISABLE_TELEMETRY" in os.environ:
     import onnxruntime
-    real = onnxruntime.InferenceSession.run_with_ort_values
+    real = onnxruntime.InferenceSession.run
 
     def run(self, *args):
         if self.get_outputs()[0].name.startswith("Neg"):
@@ -22,7 +22,7 @@ if "ORT_DISABLE_TELEMETRY" in os.environ:
             time.sleep(600)
         return real(self, *args)
 
-    onnxruntime.InferenceSession.run_with_ort_values = run
+    onnxruntime.InferenceSession.run = run
 """
 
 

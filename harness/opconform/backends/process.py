@@ -87,7 +87,7 @@ class Worker:
         except OSError as error:
             self._control.close()
             self._log.close()
-            raise self._cannot_start(f"cannot run {self._python}: {error.strerror}") from None
+            raise self._cannot_start(str(error.strerror)) from None
         finally:
             theirs.close()
 
@@ -103,7 +103,7 @@ class Worker:
             except (EOFError, OSError):
                 raise self._cannot_start(self._last_words()) from None
             if "failure" in greeting:
-                raise self._cannot_start(self._explain(greeting["failure"], greeting["missing"]))
+                raise self._cannot_start(greeting["failure"])
             self.version, self.facts = greeting["version"], greeting["facts"]
             ours.settimeout(self.timeout)
         return self._child
@@ -167,21 +167,16 @@ class Worker:
             return Refused(message)
         return Misused(message) if what == "fault" or MISUSE.search(message) else Raised(message)
 
-    def _explain(self, failure: str, missing: str | None) -> str:
-        if missing is None:
-            return failure
-        extra = f"opconform[{self.backend.framework}]"
-        return f"{missing} is not installed for {self._python}; the extra {extra} installs it"
-
     def _last_words(self) -> str:
         self._log.seek(0)
         lines = self._log.read().decode(errors="replace").strip().splitlines()
-        return f"{self._python} ended or hung while loading it" + (
-            f": {lines[-1]}" if lines else ""
-        )
+        return "it ended or hung while loading" + (f": {lines[-1]}" if lines else "")
 
     def _cannot_start(self, reason: str) -> BackendError:
-        return BackendError(f"{self.backend.name} cannot start: {reason}")
+        extra = f"The extra opconform[{self.backend.framework}] installs it."
+        return BackendError(
+            f"{self.backend.name} cannot start in {self._python}: {reason}. {extra}"
+        )
 
 
 def _cause_of_death(code: int) -> str:

@@ -12,9 +12,9 @@ import onnxruntime
 from .adapter import Unsupported
 from .onnx_graph import ELEMENT_TYPES, Graph, Node, Value
 from .onnx_model import OnnxAdapter, build_model
-from .wire import Tensor, storage
+from .wire import Tensor
 
-_DTYPES = {"float": "float32", "double": "float64"}
+_BFLOAT16 = "tensor(bfloat16)"
 
 
 class OnnxRuntime(OnnxAdapter):
@@ -27,6 +27,10 @@ class OnnxRuntime(OnnxAdapter):
 
     def run(self, model: onnx.ModelProto, feeds: dict[str, Tensor]) -> list[Tensor]:
         session = self._load(model)
+        if all(end.type != _BFLOAT16 for end in (*session.get_inputs(), *session.get_outputs())):
+            arrays = session.run(None, {name: tensor.array for name, tensor in feeds.items()})
+            return [Tensor(array.dtype.name, array) for array in arrays]
+        # NumPy has no bfloat16, so these go through the runtime's own values.
         values = {name: _to_value(tensor) for name, tensor in feeds.items()}
         return [_from_value(value) for value in session.run_with_ort_values(None, values)]
 
@@ -57,10 +61,10 @@ def _to_value(tensor: Tensor) -> Any:
 
 
 def _from_value(value: Any) -> Tensor:
-    name = value.data_type().removeprefix("tensor(").removesuffix(")")
-    if name != "bfloat16":
-        return Tensor(_DTYPES.get(name, name), np.array(value.numpy()))
-    bits = np.empty(value.shape(), storage(name))
+    if value.data_type() != _BFLOAT16:
+        array = np.array(value.numpy())
+        return Tensor(array.dtype.name, array)
+    bits = np.empty(value.shape(), np.uint16)
     if bits.size:
         ctypes.memmove(bits.ctypes.data, value.data_ptr(), bits.nbytes)
-    return Tensor(name, bits)
+    return Tensor("bfloat16", bits)

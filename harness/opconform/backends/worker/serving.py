@@ -26,8 +26,7 @@ def serve(address: str, channel: Channel) -> None:
     try:
         adapter = load_adapter(address)()
     except Exception as error:
-        missing = error.name if isinstance(error, ModuleNotFoundError) else None
-        channel.send({"failure": _describe(error), "missing": missing})
+        channel.send({"failure": _describe(error)})
         return
     channel.send({"version": adapter.version, "facts": adapter.facts})
     start = _peak_memory()

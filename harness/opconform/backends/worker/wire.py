@@ -24,10 +24,6 @@ class DTypeName(NamedTuple):
     name: str
 
 
-def storage(dtype: str) -> str:
-    return "uint16" if dtype == "bfloat16" else dtype
-
-
 def pack(message: Any) -> bytes:
     blobs: list[bytes] = []
     document = json.dumps(_encode(message, blobs)).encode()
@@ -82,7 +78,9 @@ class Channel:
             if item.get("$") != "tensor":
                 return _BUILDERS[item["$"]](*item["of"]) if "$" in item else item
             dtype, shape, presentation = item["of"]
-            array = np.ndarray(shape, storage(dtype), blob, offset).copy()
+            array = np.ndarray(
+                shape, "uint16" if dtype == "bfloat16" else dtype, blob, offset
+            ).copy()
             offset += array.nbytes
             return Tensor(dtype, array, presentation)
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from opconform.backends.calls import Call, from_wire
 from opconform.backends.worker.onnx_graph import Graph
-from opconform.backends.worker.wire import Tensor
+from opconform.backends.worker.wire import DTypeName, Tensor
 from opconform.case import Presentation, operand_name
 from opconform.findings.reproducer.literals import array_literal, literal
 
@@ -108,11 +108,14 @@ def _element(dtype: str) -> str:
 
 def _onnx(call: Call, facts: Mapping[str, Any]) -> Program:
     graph, outputs = _trace(call)
+    # NumPy has no bfloat16, so a model with it is run on the runtime's own values.
+    named = [value.name for value in call[1].values() if isinstance(value, DTypeName)]
+    plain = "bfloat16" not in [*named, *(operand.dtype for operand in graph.tensors.values())]
     body, inputs, constants, feeds = ["data = {}"], [], [], []
     for name, operand in graph.tensors.items():
         element, shape = _element(operand.dtype), list(operand.array.shape)
         data = f"data[{name!r}]"
-        value = f"onnxruntime.OrtValue.ortvalue_from_numpy({data})"
+        value = data if plain else f"onnxruntime.OrtValue.ortvalue_from_numpy({data})"
         body.append(f"{data} = {array_literal(from_wire(operand))}")
         if operand.dtype == "bfloat16":
             body.append(
@@ -144,10 +147,14 @@ def _onnx(call: Call, facts: Mapping[str, Any]) -> Program:
         'providers = ["CPUExecutionProvider"]',
         "session = onnxruntime.InferenceSession(model.SerializeToString(), options, providers)",
         "feeds = {" + ",\n        ".join(feeds) + "}",
-        "result = session.run_with_ort_values(None, feeds)",
+        f"result = session.{'run' if plain else 'run_with_ort_values'}(None, feeds)",
     ]
-    imports = "import ctypes\nimport onnxruntime\nfrom onnx import TensorProto, helper"
-    return Program(_spelled_out(call, _element), imports, body, _ONNX_FETCH)
+    imports = "import onnxruntime\nfrom onnx import DTypeName, TensorProto, helper"
+    if plain:
+        return Program(
+            _spelled_out(call, _element), imports, body, "return str(tensor.dtype), tensor"
+        )
+    return Program(_spelled_out(call, _element), f"import ctypes\n{imports}", body, _ONNX_FETCH)
 
 
 def _trace(call: Call) -> tuple[Graph, list[str]]:
