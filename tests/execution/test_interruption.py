@@ -2,12 +2,13 @@ import os
 import signal
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
 
 from driving import COMMAND, NEGATIVE, NEGATIVE_REFERENCE, rows
+from opconform.store.record import Record
 
 # Holds the worker inside a call, as a framework that hangs does.
 HANG = """
@@ -57,8 +58,9 @@ def hanging_run(write, tmp_path):
         start_new_session=True,
     ) as run:
         try:
-            assert any(line.startswith("20 of 40") for line in run.stderr)
             wait_for(mark.exists)
+            with closing(Record(tmp_path / "run")) as record:
+                wait_for(lambda: record.result().counts)
             assert len(processes_with(mark)) == 7  # the run; two jobs, supervisors and children
             yield run, mark
         finally:

@@ -54,7 +54,7 @@ def test_every_kind_of_argument_survives_storing(write):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "needs a newer opconform"),
+        ({"format": 2}, "not format 2"),
         ({"kind": "odd"}, "kind"),
         ({"op": "summ"}, "did you mean 'sum'"),
         ({"backend": "onxruntime"}, "did you mean 'onnxruntime'"),

@@ -38,6 +38,13 @@ BROKEN = {
     "raising expression": (X, X + "  n: {let: 1 // 0}\n", 5, "ZeroDivisionError"),
     "wrong type": ("float32}", "float32, shape: 3}", 4, "cannot be drawn"),
     "huge tensor": ("float32}", "float32, shape: [10**6, 10**6]}", 4, "past the size limit"),
+    "huge together": ("float32}", "float32, shape: [2**21], count: 3}", 4, "past the size limit"),
+    "large and unsatisfiable": (
+        "32}",
+        "32, shape: [2**21]}\nrequire: x.ndim > 1",
+        5,
+        "in 17 draws",
+    ),
     "huge rank": ("float32}", "float32, rank: [40, 50]}", 4, "less than or equal to 8"),
     "huge list": ("float32}", "float32, count: 10**9}", 4, "limit of 0 to 64"),
     "deep nesting": ("Minus x.", "[" * 5000 + "]" * 5000, 2, "limit of 20 levels"),

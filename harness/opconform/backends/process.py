@@ -163,6 +163,8 @@ class Worker:
             return Returned([from_wire(tensor) for tensor in answer["outputs"]])
         [(what, text)] = answer.items()
         message = text[:_MAX_MESSAGE].encode(errors="replace").decode().strip()
+        if self.backend.boilerplate:
+            message = self.backend.boilerplate.sub("", message)
         if what == "unsupported" or (what == "raised" and self.backend.unsupported.search(message)):
             return Refused(message)
         return Misused(message) if what == "fault" or MISUSE.search(message) else Raised(message)

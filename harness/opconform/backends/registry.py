@@ -21,6 +21,7 @@ class Backend:
         adapter: ``MODULE:CLASS`` in the worker package.
         unsupported: The messages by which the framework says that it has no such kernel.
             Exception types do not tell, and any other message is an ``error`` finding.
+        boilerplate: The parts of its messages that say nothing about the case.
         presentations: The ways of passing an operand that differ from feeding it.
         environment: Defaults for the worker's environment.
     """
@@ -30,6 +31,7 @@ class Backend:
     dialect: str
     adapter: str
     unsupported: re.Pattern[str]
+    boilerplate: re.Pattern[str] | None = None
     presentations: tuple[Presentation, ...] = ()
     environment: Mapping[str, str] = field(default_factory=dict)
 
@@ -63,6 +65,7 @@ BACKENDS = {
                 r"Broadcast between \S+ and \S+ is not supported yet",
                 r"The input data type is not supported",
             ),
+            boilerplate=_any_of(r"\{\{function_node \S+\}\} ", r" name:$"),
             environment={"TF_CPP_MIN_LOG_LEVEL": "3"},
         ),
         Backend(
@@ -79,10 +82,14 @@ BACKENDS = {
             dialect="onnx",
             adapter=".onnx_runtime:OnnxRuntime",
             unsupported=_any_of(
-                r"NOT_IMPLEMENTED : Could not find an implementation for",
+                r"Could not find an implementation for",
                 r"Type 'tensor\(\w+\)' of input parameter \(\w+\) of operator .* is invalid",
                 r"MLDataType for: tensor\(\w+\) is not currently registered or supported",
                 r"Dilation not supported for AutoPadType::SAME",
+            ),
+            boilerplate=_any_of(
+                r"\[ONNXRuntimeError\] : \d+ : \w+ : ",
+                r"Non-zero status code returned while running \w+ node\. Name:'' Status Message: ",
             ),
             presentations=(Presentation.CONSTANT,),
             # Telemetry starts a thread at import, which a forked child would wait for.

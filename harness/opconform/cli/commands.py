@@ -8,9 +8,10 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 import opconform
 from opconform import defaults
@@ -156,7 +157,18 @@ def schema() -> None:
     print(json.dumps(opconform.spec_schema(), indent=1))
 
 
-@app.command()
+class _ExitsCannotTell(TyperCommand):
+    """A mistyped option must not exit 2, which git bisect run takes for "bad"."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except typer.TyperException as error:
+            error.exit_code = _CANNOT_TELL
+            raise
+
+
+@app.command(cls=_ExitsCannotTell)
 def replay(
     file: Annotated[Path, typer.Argument(metavar="FILE.json", help="A finding's case.")],
     backend: Annotated[

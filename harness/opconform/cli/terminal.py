@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from opconform import ReplayResult, RunResult
 
 _MOST_ROWS = 10
+_STARTING = "Starting the backends"
 
 
 def _console() -> Console:
@@ -53,10 +54,14 @@ def progress() -> Iterator[Callable[[int, int], None]]:
         redirect_stdout=False,
         redirect_stderr=False,
     )
-    task = bar.add_task("Starting the backends", total=None)
+    task = bar.add_task(_STARTING, total=None)
     with bar:
         yield lambda done, total: bar.update(
-            task, description="Cases", completed=done, total=total, refresh=True
+            task,
+            description="Cases" if done else _STARTING,
+            completed=done,
+            total=total,
+            refresh=True,
         )
 
 

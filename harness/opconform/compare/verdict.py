@@ -98,10 +98,10 @@ def _wrong_values(case: Case, outputs: Sequence[Array], expectation: Expectation
         gross = wrong_elements(observed, expected, gross=True)
         kind, shown = (Kind.VALUE, gross) if gross.any() else (Kind.ACCURACY, wrong)
         symptom, index = _symptom(observed, expected.value, shown)
+        where = f" at {list(index)} ({np.count_nonzero(wrong)} of {wrong.size} wrong)"
         detail = (
             f"{_prefix(position, outputs)}expected {portable(expected.value)[index]!s}, "
-            f"observed {portable(observed)[index]!s} at {list(index)} "
-            f"({np.count_nonzero(wrong)} of {wrong.size} wrong)"
+            f"observed {portable(observed)[index]!s}{where if wrong.size > 1 else ''}"
         )
         failure = Verdict(Outcome.FAILED, kind, symptom, detail)
         if kind is Kind.VALUE:

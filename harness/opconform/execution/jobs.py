@@ -6,12 +6,14 @@ import signal
 import sys
 import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from multiprocessing.connection import Connection
+from multiprocessing.sharedctypes import Synchronized
 from pathlib import Path
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 from opconform.backends.process import Worker
 from opconform.backends.registry import BACKENDS
@@ -22,27 +24,41 @@ from opconform.execution.unit import run_unit
 from opconform.generate.strata import dtype_at
 from opconform.spec.catalogue import Catalogue
 
+_HEARTBEAT = 0.25
+
+T = TypeVar("T")
+
 
 class Jobs:
-    """Closing it, or the death of this process in any way, ends every job and every worker."""
+    """Closing it, or the death of this process in any way, ends every job and every worker.
 
-    def __init__(self, plan: Plan, count: int) -> None:
+    While it waits for the jobs, it calls ``progress`` with the number of cases that they have run.
+    """
+
+    def __init__(self, plan: Plan, count: int, progress: Callable[[int], None]) -> None:
         # A forked job starts at once, and the caller's script needs no __main__ guard.
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         self._lifeline = context.Pipe(duplex=False)
-        self._pool = ProcessPoolExecutor(count, context, _start_job, (plan, *self._lifeline))
+        self._done, self._progress = context.Value("q", 0), progress
+        arguments = (plan, self._done, *self._lifeline)
+        self._pool = ProcessPoolExecutor(count, context, _start_job, arguments)
 
     def greet(self) -> dict[str, str | BackendError]:
         """Each backend's version, or why it cannot start."""
-        return self._pool.submit(_greet).result()
+        return next(self._as_completed({self._pool.submit(_greet)})).result()
 
     def run(self, units: Sequence[Unit]) -> Iterator[tuple[Unit, list[Tally]]]:
-        pending = {self._pool.submit(_run, unit): unit for unit in units}
-        try:
-            for future in as_completed(pending):
+        # If a job dies, the units that are missing mark the run as incomplete.
+        with suppress(BrokenProcessPool):
+            pending = {self._pool.submit(_run, unit): unit for unit in units}
+            for future in self._as_completed(set(pending)):
                 yield pending.pop(future), future.result()
-        except BrokenProcessPool:
-            return  # the units that are missing mark the run as incomplete
+
+    def _as_completed(self, futures: set[Future[T]]) -> Iterator[Future[T]]:
+        while futures:
+            finished, futures = wait(futures, _HEARTBEAT, FIRST_COMPLETED)
+            yield from finished
+            self._progress(self._done.get_obj().value)  # a job may have died holding the lock
 
     def close(self) -> None:
         for end in self._lifeline:
@@ -51,8 +67,8 @@ class Jobs:
 
 
 class _Job:
-    def __init__(self, plan: Plan) -> None:
-        self.plan = plan
+    def __init__(self, plan: Plan, done: "Synchronized[int]") -> None:
+        self.plan, self._done = plan, done
         self.catalogue = Catalogue([Path(folder) for folder in plan.specs])
         self.workers: dict[str, Worker] = {}
         self.failures: dict[str, BackendError] = {}
@@ -88,10 +104,14 @@ class _Job:
         workers = self.ready()
         tallies = [not_run(name, "skipped", str(why)) for name, why in self.failures.items()]
         try:
-            return tallies + run_unit(spec, self.plan.seed, indices, workers)
+            return tallies + run_unit(spec, self.plan.seed, indices, workers, self._advance)
         except Exception as error:  # whatever it is, the other ops still deserve their run
             why = f"opconform itself raised {describe(error)}"
             return tallies + [not_run(each.backend.name, "inconclusive", why) for each in workers]
+
+    def _advance(self, cases: int) -> None:
+        with self._done.get_lock():
+            self._done.value += cases
 
     def leave(self) -> NoReturn:
         for worker in list(self.workers.values()):
@@ -102,11 +122,13 @@ class _Job:
 _job: _Job
 
 
-def _start_job(plan: Plan, lifeline: Connection, far_end: Connection) -> None:
+def _start_job(
+    plan: Plan, done: "Synchronized[int]", lifeline: Connection, far_end: Connection
+) -> None:
     global _job
     far_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _job = _Job(plan)
+    _job = _Job(plan, done)
     signal.signal(signal.SIGTERM, lambda *_: _job.leave())
     multiprocessing.util.Finalize(None, _job.leave, exitpriority=0)
     _job.launch()

@@ -65,21 +65,19 @@ def run(
                 draw_case(spec, seed, index)
 
     count = max(min(jobs or min(_cores(), _MOST_DEFAULT_JOBS), len(units)), 1)
-    with closing(Jobs(plan, count)) as pool:
+    total = sum(unit.stop - unit.start for unit in units)
+    report = progress or (lambda *_: None)
+    report(0, total)
+    with closing(Jobs(plan, count, lambda done: report(done, total))) as pool:
         greetings = pool.greet()
         versions = {name: each for name, each in greetings.items() if isinstance(each, str)}
         if not versions:
             raise BackendError("\n".join(map(str, greetings.values())))
         summaries = {op: catalogue[op].file.summary for op in plan.ops}
         with closing(Record.create(folder, plan, units, versions, summaries)) as record:
-            report, done = progress or (lambda *_: None), 0
-            total = sum(unit.stop - unit.start for unit in units)
             try:
-                report(done, total)
                 for unit, tallies in pool.run(units):
                     record.add(unit, tallies)
-                    done += unit.stop - unit.start
-                    report(done, total)
             finally:  # after Ctrl-C too, what was done is reported
                 pool.close()
                 write_reports(record)

@@ -1,7 +1,7 @@
 """Carries out one unit of work: draw, run, compare, classify and shrink."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -31,13 +31,17 @@ _BATCHED = ("batched",)
 
 @np.errstate(all="ignore")
 def run_unit(
-    spec: Spec, seed: int, indices: Sequence[int], workers: Sequence[Worker]
+    spec: Spec,
+    seed: int,
+    indices: Sequence[int],
+    workers: Sequence[Worker],
+    advance: Callable[[int], None] = lambda _: None,
 ) -> list[Tally]:
     examiners = [Examiner(spec, worker) for worker in workers]
     lanes = [_Lane(examiner) for examiner in examiners]
     for start in range(0, len(indices), _BATCH):
-        oracles = []
-        for index in indices[start : start + _BATCH]:
+        batch, oracles = indices[start : start + _BATCH], []
+        for index in batch:
             try:
                 oracles.append(Oracle(spec, draw_case(spec, seed, index)))
             except SpecError as error:
@@ -45,6 +49,7 @@ def run_unit(
                     lane.count(dtype_at(spec, index), harness_error(str(error)))
         for lane in lanes:
             lane.run(oracles)
+        advance(len(batch))
     return [lane.finish(examiners) for lane in lanes]
 
 

@@ -4,15 +4,14 @@ import base64
 import json
 import math
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, Field, JsonValue, ValidationError, model_validator
+from pydantic import BaseModel, Field, JsonValue, NonNegativeInt, ValidationError, model_validator
 
 from opconform.case import Case, Presentation
 from opconform.dtypes import DTYPES, NAMES
 from opconform.errors import UsageError, unknown
-from opconform.spec.draws import MAX_ELEMENTS, MAX_RANK
 from opconform.vocabulary import Kind
 from opconform_reference.answer import Array
 from opconform_reference.precision import DType
@@ -31,7 +30,7 @@ class StoredTensor(BaseModel):
     """``data`` is the elements in row-major order, little-endian, in Base64."""
 
     dtype: str
-    shape: list[Annotated[int, Field(ge=0, le=MAX_ELEMENTS)]] = Field(max_length=MAX_RANK)
+    shape: list[NonNegativeInt] = Field(max_length=64)
     data: str
 
     @classmethod
@@ -131,7 +130,8 @@ def read_case_file(path: Path) -> CaseFile:
             raise UsageError(f"{path}: the file is larger than the limit of {MAX_BYTES} bytes")
         document = json.loads(path.read_bytes())
         if isinstance(document, dict) and document.get("format", FORMAT) != FORMAT:
-            raise UsageError(f"{path}: format {document['format']!r} needs a newer opconform")
+            known = f"this opconform reads the format numbered {FORMAT}"
+            raise UsageError(f"{path}: {known}, not format {document['format']!r}")
         return CaseFile.model_validate(document)
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None

@@ -19,6 +19,7 @@ from opconform_reference.answer import Array
 
 _ATTEMPTS_IN_STRATUM = 12
 _ATTEMPTS = 2000
+_MOST_WASTED_ELEMENTS = 8 * draws.MAX_ELEMENTS
 _CHEAP_SHAPES = [kind for kind in ShapeClass if max(kind.lengths, default=0) <= 300]
 
 
@@ -29,19 +30,24 @@ def draw_case(spec: Spec, seed: int, index: int) -> Case:
     enums = _enums(spec)
     walked = options_at(tuple(enums.values()), stratum.visit, spec.op, seed, stratum.dtype)
     options = dict(zip(enums, walked, strict=True))
-    for attempt in range(_ATTEMPTS):
+    attempt = wasted = 0
+    while True:
         if attempt >= _ATTEMPTS_IN_STRATUM:
             # The spec has no room for this stratum; some other valid case takes its place.
             other = dice.one_of(_CHEAP_SHAPES) if attempt > 40 else ShapeClass.SMALL
             stratum, options = replace(stratum, shape=other), {}
+        drawing = Drawing(spec, Proposals(stratum, dice, _focus(spec, stratum, dice), options))
         try:
-            drawing = Drawing(spec, Proposals(stratum, dice, _focus(spec, stratum, dice), options))
+            case = drawing.draw()
         except Unsatisfied as unsatisfied:
-            reason = str(unsatisfied)
+            wasted += drawing.elements
+            if attempt + 1 == _ATTEMPTS or wasted > _MOST_WASTED_ELEMENTS:
+                raise SpecError(
+                    f"{unsatisfied} in {attempt + 1} draws of {stratum.dtype}"
+                ) from None
+            attempt += 1
         else:
-            case = _case(spec, stratum.dtype, drawing)
             return replace(case, presentations=_presentations(case, dice))
-    raise SpecError(f"{reason} in {_ATTEMPTS} draws of {stratum.dtype}")
 
 
 @np.errstate(all="ignore")
@@ -61,16 +67,11 @@ def redraw(
     choices = case.choices if choices is None else choices
     operands = case.operands if operands is None else operands
     try:
-        drawing = Drawing(spec, Replay(case.dtype, choices, operands, from_end, attempt))
+        new = Drawing(spec, Replay(case.dtype, choices, operands, from_end, attempt)).draw()
     except Unsatisfied:
         return None
-    new = _case(spec, case.dtype, drawing)
     kept = {name: way for name, way in case.presentations.items() if name in new.operands}
     return replace(new, presentations=kept) if kept else new
-
-
-def _case(spec: Spec, dtype: str, drawing: Drawing) -> Case:
-    return Case(dtype, {name: drawing.scope[name] for name in spec.arguments}, {}, drawing.choices)
 
 
 @lru_cache(maxsize=8)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from opconform import dtypes
-from opconform.case import Choice, Role, operand_name
+from opconform.case import Case, Choice, Role, operand_name
 from opconform.errors import SpecError, describe
 from opconform.generate.proposals import Proposals
 from opconform.generate.shapes import fit_broadcast
@@ -44,30 +44,37 @@ class Drawing:
         self._spec, self._proposals = spec, proposals
         self._dice = proposals.dice
         self._tensor_dtypes: dict[str, DType] = {}
-        self.scope = scope_of({})
-        self.choices: dict[str, Choice] = {}
+        self._scope = scope_of({})
+        self._choices: dict[str, Choice] = {}
+        self.elements = 0
+
+    def draw(self) -> Case:
+        """Raises `Unsatisfied` if the proposals lead to no valid case."""
+        spec = self._spec
         for name, entry in spec.file.draw.items():
             try:
-                self.scope[name] = self._entry(name, entry)
+                self._scope[name] = self._entry(name, entry)
             except (SpecError, Unsatisfied):
                 raise
             except Exception as error:  # an expression or a draw function gave the wrong type
                 raise self._error(name, f"cannot be drawn: {describe(error)}") from None
             for requirement in spec.requirements_after.get(name, ()):
-                if not requirement(self.scope):
+                if not requirement(self._scope):
                     raise Unsatisfied(f"{requirement.place}: nothing satisfies `{requirement}`")
+        arguments = {name: self._scope[name] for name in spec.arguments}
+        return Case(self._proposals.stratum.dtype, arguments, {}, self._choices)
 
     def _entry(self, name: str, entry: draws.Entry) -> Any:
         if isinstance(entry, draws.TensorDraw):
             self._tensor_dtypes[name] = self._dtype(name, entry)
-        if entry.when and not entry.when(self.scope):
-            return entry.otherwise(self.scope) if entry.otherwise else None
+        if entry.when and not entry.when(self._scope):
+            return entry.otherwise(self._scope) if entry.otherwise else None
         if entry.optional and not self._number(f"{name}?", 0, 1, self._dice.chance(0.7)):
             return None
         return _DRAWERS[type(entry)](self, name, entry)
 
     def _record(self, key: str, role: Role, values: Sequence[int], simplest: int = 0) -> None:
-        self.choices[key] = Choice(role, tuple(values), simplest)
+        self._choices[key] = Choice(role, tuple(values), simplest)
 
     def _number(self, key: str, low: int, high: int, proposed: int) -> int:
         return self._fit(key, Role.NUMBER, [(low, high)], [proposed])[0]
@@ -95,12 +102,12 @@ class Drawing:
     def _bounds(self, bounds: Bounds, length: Expression | None) -> list[tuple[int, int]]:
         found = []
         for position in range(1 if length is None else self._length(length)):
-            self.scope["i"] = position
-            found.append((bounds[0](self.scope), bounds[1](self.scope)))
+            self._scope["i"] = position
+            found.append((bounds[0](self._scope), bounds[1](self._scope)))
         return found
 
     def _length(self, expression: Expression) -> int:
-        length: int = expression(self.scope)
+        length: int = expression(self._scope)
         if not 0 <= length <= MAX_LIST:
             raise expression.error(f"is {length}, outside the limit of 0 to {MAX_LIST} items")
         return length
@@ -130,7 +137,7 @@ class Drawing:
         spelled = value if isinstance(value, str) else str(value).lower()
         named = name in self._spec.arguments if entry.trigger is None else entry.trigger
         tag = f"{name}={spelled}" if position and named else None
-        self.choices[name] = Choice(Role.OPTION, (position,), tag=tag)
+        self._choices[name] = Choice(Role.OPTION, (position,), tag=tag)
         return value
 
     def _axis(self, name: str, entry: draws.AxisDraw) -> int:
@@ -149,7 +156,7 @@ class Drawing:
         return axes if entry.repeat else list({axis % rank: axis for axis in axes}.values())
 
     def _let(self, name: str, entry: draws.LetDraw) -> Any:
-        return entry.let(self.scope)
+        return entry.let(self._scope)
 
     def _python(self, name: str, entry: draws.PythonDraw) -> Any:
         def integer(key: str, low: int, high: int) -> int:
@@ -157,10 +164,10 @@ class Drawing:
 
         function = self._spec.functions[entry.python]
         wanted = inspect.getargs(function.__code__).args[1:]
-        return function(integer, **{parameter: self.scope[parameter] for parameter in wanted})
+        return function(integer, **{parameter: self._scope[parameter] for parameter in wanted})
 
     def _shape_of(self, name: str) -> tuple[int, ...]:
-        value = self.scope[name]
+        value = self._scope[name]
         if isinstance(value, list):  # a list of tensors
             value = value[0]
         return tuple(getattr(value, "shape", value) or ())
@@ -201,23 +208,24 @@ class Drawing:
 
     def _tensor(self, name: str, position: int | None, entry: draws.TensorDraw) -> Array:
         key, dtype = operand_name(name, position), self._tensor_dtypes[name]
-        self.scope["i"] = position
+        self._scope["i"] = position
         if entry.shape:
-            shape = tuple(entry.shape(self.scope))
+            shape = tuple(entry.shape(self._scope))
         else:
             shape = self._free_shape(name, key, entry, entry.rank)
-        if len(shape) > draws.MAX_RANK or math.prod(shape) > draws.MAX_ELEMENTS:
-            limit = f"{draws.MAX_ELEMENTS} elements and {draws.MAX_RANK} axes"
+        self.elements += math.prod(shape)
+        if len(shape) > draws.MAX_RANK or self.elements > draws.MAX_ELEMENTS:
+            limit = f"{draws.MAX_RANK} axes, and {draws.MAX_ELEMENTS} elements in one case"
             raise self._error(name, f"has the shape {list(shape)}, past the size limit of {limit}")
         if entry.between:
-            low, high = (np.asarray(end(self.scope)) for end in entry.between)
+            low, high = (np.asarray(end(self._scope)) for end in entry.between)
             if math.prod(shape) and (low > high).any():
                 raise Unsatisfied(str(self._error(name, "has a range that nothing satisfies")))
             tensor = self._proposals.within(key, shape, low, high, dtype).astype(dtype)
         else:
             tensor = self._proposals.tensor(key, shape, dtype, self._spec.several_operands)
         if entry.seldom and not self._proposals.keeps_seldom_values():
-            unwanted = entry.seldom({**self.scope, name: tensor})
+            unwanted = entry.seldom({**self._scope, name: tensor})
             if np.any(unwanted):
                 usual = np.abs(fill(self._proposals.rng, PLAIN, tensor.size, dtype)).astype(dtype)
                 tensor = np.where(unwanted, usual.reshape(shape), tensor)

@@ -44,8 +44,10 @@ def _render(name: str, result: RunResult, about: Mapping[str, Any], **more: obje
 
 def _preview(value: object) -> str:
     if isinstance(value, np.ndarray):
-        numbers = np.array2string(portable(value), threshold=64, separator=", ", floatmode="unique")
-        return f"{value.dtype} {list(value.shape)}\n{numbers}"
+        numbers = np.array2string(
+            portable(value), 10**6, separator=", ", formatter={"all": str}, threshold=72
+        )
+        return f"{value.dtype}, shape {value.shape}\n{numbers}"
     if isinstance(value, list) and any(isinstance(item, np.ndarray) for item in value):
         return "\n".join(map(_preview, value))
     return str(value)

@@ -3,7 +3,10 @@
 import re
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
-_MARKDOWN = re.compile(r"[\\`*_\[\]|~#!$:@.]")
+_MARKDOWN = re.compile(
+    # An underscore inside a word is no markup; a colon or a dot may start a link.
+    r"[\\`*\[\]|~#!$@]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|:(?=\S)|(?<=[Ww]{3})\."
+)
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 

@@ -54,7 +54,9 @@ def _validate(source: Source) -> SpecFile:
     if error["type"] == "missing" and isinstance(error["loc"][-1], str):
         message = f"the key {keys[-1]!r} is missing"
     elif keys == ["format"]:
-        message = f"format {error['input']!r} is not one that this opconform reads; upgrade it"
+        message = f"this opconform reads the format numbered 1, not format {error['input']!r}"
+    elif keys == ["op"]:
+        message = f"the op {error['input']!r} must be named in a-z, digits and underscores"
     elif error["type"] != "spec":
         wanted = message.replace("Tuple", "the list").replace("tuple", "list")
         wanted = "a range is [low, high]" if error["type"] == "missing" else wanted
