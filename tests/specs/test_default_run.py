@@ -79,3 +79,14 @@ def test_integer_division_is_wrong_only_in_crashing(result):
     assert {finding.kind for finding in result.findings if finding.op == "trunc_divide"} == {
         "crash"
     }
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
+@pytest.mark.parametrize("backend", ["tensorflow", "torch", "onnxruntime"])
+def test_a_reproducer_carries_half_precision_values(result, backend, dtype):
+    compared = [
+        f for f in result.findings if (f.backend, f.dtype) == (backend, dtype) and f.symptom
+    ]
+    shown = reproduce(result.folder / "findings" / f"{compared[0].id}.py")
+    assert shown.returncode == 1
+    assert shown.stdout.splitlines()[-1] == f"FAILED: {compared[0].kind}"

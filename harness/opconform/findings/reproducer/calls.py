@@ -149,7 +149,7 @@ def _onnx(call: Call, facts: Mapping[str, Any]) -> Program:
         "feeds = {" + ",\n        ".join(feeds) + "}",
         f"result = session.{'run' if plain else 'run_with_ort_values'}(None, feeds)",
     ]
-    imports = "import onnxruntime\nfrom onnx import DTypeName, TensorProto, helper"
+    imports = "import onnxruntime\nfrom onnx import TensorProto, helper"
     if plain:
         return Program(
             _spelled_out(call, _element), imports, body, "return str(tensor.dtype), tensor"
