@@ -18,7 +18,7 @@ from opconform_reference.answer import Array
 
 # The budget counts evaluations, not time, so that every machine shrinks to the same case.
 _BUDGET = 200
-_COST_OF_FAILING: dict[Kind | None, int] = {Kind.CRASH: 12, Kind.TIMEOUT: 100}
+_COST_OF_FAILING: dict[Kind | None, int] = {Kind.CRASH: 6, Kind.TIMEOUT: 100}
 
 
 def shrink(examiner: Examiner, failure: Failure) -> Failure:
