@@ -12,9 +12,9 @@ from opconform.vocabulary import Kind, Outcome, Status
 
 if TYPE_CHECKING:
     from opconform.execution.run import run
-    from opconform.execution.tally import Counts
     from opconform.findings.finding import Finding
     from opconform.findings.replay import ReplayResult, replay
+    from opconform.findings.tally import Counts
     from opconform.inspection import (
         BackendInfo,
         OpInfo,
@@ -50,7 +50,7 @@ __all__ = [
 
 _HOMES = {
     "execution.run": ("run",),
-    "execution.tally": ("Counts",),
+    "findings.tally": ("Counts",),
     "findings.finding": ("Finding",),
     "findings.replay": ("ReplayResult", "replay"),
     "inspection": ("BackendInfo", "OpInfo", "check", "list_backends", "list_ops", "spec_schema"),

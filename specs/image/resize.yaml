@@ -65,7 +65,7 @@ bindings:
     - absent: interpolate has no such combination of coordinates, rounding and filter.
   tensorflow:
     - when: sizes is None
-      absent: TensorFlow resizes to a size, not by a scale.
+      absent: tf.image.resize resizes to a size, not by a scale.
     - when: >-
         coordinates == "half_pixel" and nearest == "round_prefer_ceil"
         and exclude_outside == (antialias or mode == "cubic") and (mode != "cubic" or cubic_a == -0.5)
@@ -83,7 +83,7 @@ bindings:
                                     mode if mode == "nearest" else "bi" + mode,
                                     align_corners=coordinates == "align_corners"),
           [0, 3, 1, 2])
-    - absent: TensorFlow has no such combination of coordinates, rounding and filter.
+    - absent: tf.image.resize has no such combination of coordinates, rounding and filter.
   onnx:
     - when: (antialias and opset < 18) or (coordinates == "half_pixel_symmetric" and opset < 19)
       absent: Resize got antialias in opset 18, and half_pixel_symmetric in 19.

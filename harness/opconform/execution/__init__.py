@@ -1,1 +1,1 @@
-"""Carrying out a run: planning its units of work, and spreading them over processes."""
+"""Carrying out a run: its units of work, spread over processes."""

@@ -18,9 +18,9 @@ from typing import NoReturn, TypeVar
 from opconform.backends.process import Worker
 from opconform.backends.registry import BACKENDS
 from opconform.errors import BackendError, describe
-from opconform.execution.plan import Plan, Unit
-from opconform.execution.tally import Counts, Tally
 from opconform.execution.unit import run_unit
+from opconform.findings.tally import Counts, Tally
+from opconform.generate.plan import Plan, Unit
 from opconform.generate.strata import dtype_at
 from opconform.spec.catalogue import Catalogue
 
@@ -130,6 +130,7 @@ def _start_job(
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _job = _Job(plan, done)
     signal.signal(signal.SIGTERM, lambda *_: _job.leave())
+    # A job that ends in the ordinary way skips atexit, but runs these.
     multiprocessing.util.Finalize(None, _job.leave, exitpriority=0)
     _job.launch()
 

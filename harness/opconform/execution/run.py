@@ -12,8 +12,8 @@ from opconform.backends.registry import find_backend, interpreters
 from opconform.dtypes import expand
 from opconform.errors import BackendError, UsageError
 from opconform.execution.jobs import Jobs
-from opconform.execution.plan import Plan
 from opconform.generate.cases import draw_case
+from opconform.generate.plan import Plan
 from opconform.report.folder import write_reports
 from opconform.spec.catalogue import Catalogue
 from opconform.store.record import Record, require_empty

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -13,11 +12,11 @@ from opconform.compare.oracle import Oracle
 from opconform.compare.verdict import Verdict
 from opconform.errors import SpecError
 from opconform.execution.quarantine import Quarantine
-from opconform.execution.tally import Counts, Tally, count
 from opconform.findings.evidence import Evidence, gather
 from opconform.findings.shrink import shrink
 from opconform.findings.sightings import Sightings
 from opconform.findings.tags import tags_of
+from opconform.findings.tally import Counts, Tally, count
 from opconform.findings.triage import Failure, triage
 from opconform.generate.cases import draw_case
 from opconform.generate.strata import dtype_at
@@ -78,13 +77,9 @@ class _Lane:
             oracles = admitted[len(verdicts) :]
 
     def finish(self, everyone: Sequence[Examiner]) -> Tally:
-        found = self._sightings.distinct()
-        shrunk = [self._shrink(each.smallest) for each in found]
-        if found:
-            self._examiner.worker.restart()
         evidence = [
-            self._confirm(failure, len(each.classes), everyone)
-            for failure, each in zip(shrunk, found, strict=True)
+            self._confirm(self._shrink(each.smallest), len(each.classes), everyone)
+            for each in self._sightings.distinct()
         ]
         return Tally(self._examiner.backend.name, dict(self._counts), evidence, self._errors)
 
@@ -110,11 +105,16 @@ class _Lane:
             self._quarantine.survived(case.dtype, tags_of(self._examiner.spec, case))
 
     def _sight(self, case: Case, verdict: Verdict) -> None:
-        failure = triage(self._examiner, case, verdict) or Failure(case, verdict, _BATCHED)
+        tags = tags_of(self._examiner.spec, case)
+        failure = (
+            self._sightings.same_hang(case, verdict, tags)
+            or triage(self._examiner, case, verdict)
+            or Failure(case, verdict, _BATCHED)
+        )
         kind = failure.verdict.kind
         if kind in (Kind.CRASH, Kind.TIMEOUT):
             self._quarantine.died(case.dtype, kind, failure.trigger)
-        self._sightings.add(failure, tags_of(self._examiner.spec, case))
+        self._sightings.add(failure, tags)
 
     def _shrink(self, failure: Failure) -> Failure:
         try:
@@ -124,9 +124,7 @@ class _Lane:
             return failure
 
     def _confirm(self, failure: Failure, cases: int, everyone: Sequence[Examiner]) -> Evidence:
-        again = self._examiner.examine(failure.case)
-        if again.fails_like(failure.verdict):
-            return gather(
-                self._examiner, everyone, replace(failure, verdict=again), Status.NEW, cases
-            )
-        return gather(self._examiner, everyone, failure, Status.FLAKY, cases)
+        self._examiner.worker.restart()
+        repeats = self._examiner.examine(failure.case).fails_like(failure.verdict)
+        status = Status.NEW if repeats else Status.FLAKY
+        return gather(self._examiner, everyone, failure, status, cases)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from opconform.case import Case
+from opconform.compare.verdict import Verdict
 from opconform.findings.triage import Failure
 from opconform.vocabulary import Kind
 
@@ -37,6 +39,14 @@ class Sightings:
         sighting.classes.append(frozenset(tags))
         if failure.case.size < sighting.smallest.case.size:
             sighting.smallest = failure
+
+    def same_hang(self, case: Case, verdict: Verdict, tags: Collection[str]) -> Failure | None:
+        """An earlier time-out of the same class. Triage would wait out the limit many times."""
+        for each in (sighting.smallest for sighting in self._seen.values()):
+            hung = each.verdict.kind is verdict.kind is Kind.TIMEOUT
+            if hung and each.case.dtype == case.dtype and set(each.trigger) <= set(tags):
+                return each
+        return None
 
     def distinct(self) -> list[Sighting]:
         kept: list[Sighting] = []

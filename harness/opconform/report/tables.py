@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
 
-from opconform.execution.tally import COUNTS
+from opconform.findings.tally import COUNTS
 from opconform.report.text import for_spreadsheet
 from opconform.store.result import RunResult
 

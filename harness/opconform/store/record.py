@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from opconform.errors import UsageError
-from opconform.execution.plan import Plan, Unit
-from opconform.execution.tally import COUNTS, Counts, Tally
 from opconform.findings.evidence import Evidence
 from opconform.findings.finding import Finding
+from opconform.findings.tally import COUNTS, Counts, Tally
+from opconform.generate.plan import Plan, Unit
 from opconform.store.result import HarnessError, RunResult
 from opconform.vocabulary import Kind, Status
 

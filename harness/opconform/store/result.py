@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from opconform.execution.tally import Counts
 from opconform.findings.finding import Finding
+from opconform.findings.tally import Counts
 from opconform.vocabulary import Status
 
 
