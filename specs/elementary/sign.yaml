@@ -5,7 +5,7 @@ draw:
   x: {tensor: numeric}
 accuracy:
   - when: is_complex(x)
-    ulp: 14
+    ulp: 13
     reason: hypot (4 ulp) and a division (2.5 ulp), doubled because |result| lies on a power of two.
   - exact
 bindings:

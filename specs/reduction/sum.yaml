@@ -30,6 +30,6 @@ differences:
     options: {dtype: x.dtype}
   - dialect: torch
     when: is_integer(x)
-    reason: Every integer dtype is promoted to int64, the unsigned ones too.
+    reason: Without a dtype argument, integers may be promoted to int64.
     docs: https://docs.pytorch.org/docs/stable/generated/torch.sum.html
     options: {dtype: dtype("int64")}
