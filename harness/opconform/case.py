@@ -1,7 +1,7 @@
 """A case: the arguments of one call of an op."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum, auto
 from functools import cached_property
 from typing import Any
@@ -18,6 +18,15 @@ class Presentation(StrEnum):
     CONSTANT = "constant"
     TRANSPOSED = "transposed"
     STEPPED = "stepped"
+
+
+# The tags by which triggers, and the tasks that take them, name the presentations.
+PRESENTATION_TAGS = {
+    Presentation.CONSTANT: "constant",
+    Presentation.TRANSPOSED: "strided",
+    Presentation.STEPPED: "strided",
+}
+UNKNOWN_RANK, UNKNOWN_DIM = "unknown-rank", "unknown-dim"
 
 
 class Role(Enum):
@@ -40,13 +49,30 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Invalid:
+    """The arguments that break one of the spec's rules, to be given in place of the valid ones."""
+
+    rule: str
+    changes: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
 class Case:
-    """``dtype`` is the first operand's. ``choices`` is empty unless the generator drew the case."""
+    """Valid arguments, and the way in which to give them.
+
+    Attributes:
+        dtype: The first operand's.
+        choices: Empty unless the generator drew the case.
+        hidden: For some fed operands, the axes whose sizes are not declared, or None for the rank.
+        invalid: A second call to make if the valid one passes, which must then be rejected.
+    """
 
     dtype: str
     arguments: Mapping[str, Any]
     presentations: Mapping[str, Presentation] = field(default_factory=dict)
     choices: Mapping[str, Choice] = field(default_factory=dict)
+    hidden: Mapping[str, tuple[int, ...] | None] = field(default_factory=dict)
+    invalid: Invalid | None = None
 
     @cached_property
     def operands(self) -> dict[str, Array]:
@@ -58,6 +84,28 @@ class Case:
             elif is_tensor_list(value):
                 found.update((operand_name(name, i), item) for i, item in enumerate(value))
         return found
+
+    @property
+    def fed(self) -> dict[str, Array]:
+        constant = Presentation.CONSTANT
+        return {n: x for n, x in self.operands.items() if self.presentations.get(n) != constant}
+
+    def broken(self) -> "Case":
+        """The invalid call. If the valid one hides anything, it hides as much of every operand."""
+        assert self.invalid is not None
+        case = Case(self.dtype, {**self.arguments, **self.invalid.changes}, self.presentations)
+        if not self.hidden:
+            return case
+        case = replace(case, hidden=dict.fromkeys(case.fed))
+        return case if None in self.hidden.values() else case.with_known_ranks()
+
+    def with_known_ranks(self) -> "Case":
+        """Where a rank is hidden, every axis is hidden instead."""
+        hidden = {
+            name: tuple(range(self.operands[name].ndim)) if axes is None else axes
+            for name, axes in self.hidden.items()
+        }
+        return replace(self, hidden={name: axes for name, axes in hidden.items() if axes})
 
     @property
     def size(self) -> int:

@@ -12,13 +12,14 @@ import numpy as np
 from opconform import defaults
 from opconform.backends.calls import make_call
 from opconform.backends.process import Worker
-from opconform.backends.registry import BACKENDS, interpreters
+from opconform.backends.registry import Registry, interpreter_of
 from opconform.compare.oracle import Oracle
 from opconform.compare.verdict import compare
 from opconform.errors import BackendError, SpecError, describe
 from opconform.generate.cases import draw_case
 from opconform.spec import catalogue
 from opconform.spec.dialects import DIALECTS
+from opconform.spec.expression import scope_of
 from opconform.spec.model import SpecFile
 from opconform.spec.spec import Spec
 
@@ -53,13 +54,20 @@ def list_ops(*, specs: Sequence[str | PathLike[str]] = ()) -> list[OpInfo]:
     return [_info(offered[op]) for op in offered.ops]
 
 
-def list_backends(*, python: Mapping[str, str | PathLike[str]] | None = None) -> list[BackendInfo]:
+def list_backends(
+    *,
+    python: Mapping[str, str | PathLike[str]] | None = None,
+    plugins: Sequence[str | PathLike[str]] = (),
+) -> list[BackendInfo]:
     """Every backend. Each is started, to learn its version."""
-    paths, found = interpreters(python), []
-    for name, backend in BACKENDS.items():
+    registry = Registry(plugins)
+    paths, found = registry.interpreters(python), []
+    for name, backend in registry.backends.items():
         version = problem = None
         try:
-            with closing(Worker(backend, paths.get(backend.framework), defaults.TIMEOUT)) as worker:
+            with closing(
+                Worker(backend, interpreter_of(backend, paths), defaults.TIMEOUT)
+            ) as worker:
                 worker.wait()
                 version = worker.version
         except BackendError as error:
@@ -113,7 +121,11 @@ def _try_case(spec: Spec, index: int) -> None:
         facts = DIALECTS[dialect].facts
         scope = oracle.scope(facts)
         if not isinstance(template := spec.template(dialect, scope), str):
-            make_call(template, oracle.case, scope, ())
+            make_call(template, oracle.case, scope)
+            rule = oracle.case.invalid and spec.file.invalid[oracle.case.invalid.rule]
+            if rule and dialect in rule.rejected_by and not (rule.unless and rule.unless(scope)):
+                broken = oracle.case.broken()
+                make_call(template, broken, scope_of({**facts, **broken.arguments}))
         expectation = oracle.expectation(dialect, facts)
         try:
             own = [output.value for output in expectation.outputs]

@@ -22,7 +22,12 @@ class Kind(StrEnum):
     SHAPE = "shape"
     DTYPE = "dtype"
     VALUE = "value"
+    ACCEPTS_INVALID = "accepts-invalid"
+    STATIC_SHAPE = "static-shape"
+    STATIC_TYPE = "static-type"
     ACCURACY = "accuracy"
+    LATE_REJECTION = "late-rejection"
+    STATIC_IMPRECISE = "static-imprecise"
 
 
 class Status(StrEnum):

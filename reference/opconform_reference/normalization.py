@@ -31,6 +31,8 @@ def layer_norm(
     the square (Chan, Golub and LeVeque, "Algorithms for computing the sample variance", 1983).
     ``statistics`` is the dtype in which mean and variance are computed.
     """
+    if any(each.shape != x.shape[axis:] for each in (scale, bias) if each is not None):
+        raise ValueError("scale and bias have the shape of the standardised axes")
     axes = tuple(range(axis % x.ndim, x.ndim))
     count = math.prod(x.shape[axes[0] :])
     working = float_format(accumulator(x.dtype) if statistics is None else statistics)

@@ -27,6 +27,8 @@ class Windows:
     def of(self, x: Array, fill: object) -> Array:
         """A view of ``x`` with the axes (batch, channel, *positions, *kernel)."""
         rank = len(self.kernel)
+        if x.ndim != rank + 2:
+            raise ValueError(f"{rank} window axes need a tensor of rank {rank + 2}")
         spans = [(k - 1) * d + 1 for k, d in zip(self.kernel, self.dilations, strict=True)]
         layout = [self._along(axis, x.shape[2 + axis], spans[axis]) for axis in range(rank)]
         shape, inner, positions = list(x.shape[:2]), [slice(None)] * 2, [slice(None)] * 2

@@ -10,3 +10,6 @@ bindings:
   torch: torch.sigmoid(x)
   tensorflow: tf.math.sigmoid(x)
   onnx: Sigmoid(x)
+  keras: ops.sigmoid(x)
+  jax: jax.nn.sigmoid(x)
+  caffe2: Sigmoid(x)

@@ -12,3 +12,11 @@ bindings:
   torch: torch.fmod(x, y)
   tensorflow: tf.truncatemod(x, y)
   onnx: Mod(x, y, fmod=1)
+  keras: ops.fmod(x, y)
+  jax: jnp.fmod(x, y)
+invalid:
+  no-broadcast:
+    when: x.ndim > 0 and x.shape[-1] > 1
+    set: {y: "resized(y, x.shape[-1] + 1)"}
+    rejected_by: all
+    early: all

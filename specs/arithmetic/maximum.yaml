@@ -8,4 +8,19 @@ accuracy: exact
 bindings:
   torch: torch.maximum(x, y)
   tensorflow: tf.math.maximum(x, y)
-  onnx: Max(x, y)
+  onnx:
+    - when: opset < 8 and x.shape != y.shape
+      absent: NumPy's broadcasting came with opset 8.
+    - Max(x, y)
+  keras: ops.maximum(x, y)
+  jax: jnp.maximum(x, y)
+  caffe2:
+    - when: x.shape != y.shape
+      absent: Max does not broadcast.
+    - Max(x, y)
+invalid:
+  no-broadcast:
+    when: x.ndim > 0 and x.shape[-1] > 1
+    set: {y: "resized(y, x.shape[-1] + 1)"}
+    rejected_by: all
+    early: all

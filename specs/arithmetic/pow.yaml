@@ -15,4 +15,15 @@ accuracy:
 bindings:
   torch: torch.pow(x, y)
   tensorflow: tf.math.pow(x, y)
-  onnx: Pow(x, y)
+  onnx:
+    - when: opset < 7 and x.shape != y.shape
+      absent: NumPy's broadcasting came with opset 7.
+    - Pow(x, y)
+  keras: ops.power(x, y)
+  jax: jnp.power(x, y)
+invalid:
+  no-broadcast:
+    when: x.ndim > 0 and x.shape[-1] > 1
+    set: {y: "resized(y, x.shape[-1] + 1)"}
+    rejected_by: all
+    early: all

@@ -12,6 +12,21 @@ bindings:
   torch: torch.div(x, y, rounding_mode="trunc")
   tensorflow: tf.truncatediv(x, y)
   onnx:
+    - when: is_integer(x) and (opset >= 7 or x.shape == y.shape)
+      call: Div(x, y)
+    - absent: Div truncates integers only, and broadcasts as NumPy does since opset 7.
+  keras: {absent: Keras has no truncating division.}
+  jax:
+    - when: is_integer(x) and (x.ndim == y.ndim or 0 in (x.ndim, y.ndim))
+      call: lax.div(x, y)
+    - absent: lax.div truncates integers only, and takes operands of one rank.
+  caffe2:
     - when: is_integer(x)
       call: Div(x, y)
     - absent: Div truncates integers only.
+invalid:
+  no-broadcast:
+    when: x.ndim > 0 and x.shape[-1] > 1
+    set: {y: "resized(y, x.shape[-1] + 1)"}
+    rejected_by: all
+    early: all

@@ -18,3 +18,8 @@ bindings:
     - when: is_complex(x) or is_complex(to)
       absent: Cast does not take or give complex numbers.
     - Cast(x, to=to)
+  keras:
+    - when: is_complex(x) and is_bool(to)
+      absent: ops.cast is its backend's cast, and they do not agree on which part counts.
+    - ops.cast(x, to)
+  jax: x.astype(to)

@@ -70,3 +70,27 @@ bindings:
   onnx: >-
     Conv(x, weight, bias, strides=strides, dilations=dilations, group=groups, pads=pads,
          auto_pad=None if pads else padding.upper())
+  keras:
+    - when: padding not in ("valid", "same_upper") or bias is not None
+      absent: ops.conv pads by "valid" or "same", and has no bias.
+    - >-
+      ops.transpose(
+        ops.conv(ops.transpose(x, [0, 2, 3, 1]), ops.transpose(weight, [2, 3, 1, 0]), tuple(strides),
+                 padding.removesuffix("_upper"), "channels_last", tuple(dilations)),
+        [0, 3, 1, 2])
+  jax:
+    - when: bias is not None
+      absent: conv_general_dilated has no bias.
+    - >-
+      lax.conv_general_dilated(
+        x, weight, strides,
+        list(zip(pads[:2], pads[2:])) if pads else padding.removesuffix("_upper").upper(),
+        rhs_dilation=dilations, feature_group_count=groups)
+invalid:
+  channel-mismatch:
+    set: {weight: "resized(weight, replaced(weight.shape, 1, x.shape[1] + 1))"}
+    rejected_by: all
+    early: all
+  zero-stride:
+    set: {strides: [0, 0]}
+    rejected_by: all

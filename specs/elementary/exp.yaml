@@ -13,3 +13,6 @@ bindings:
   torch: torch.exp(x)
   tensorflow: tf.math.exp(x)
   onnx: Exp(x)
+  keras: ops.exp(x)
+  jax: jnp.exp(x)
+  caffe2: Exp(x)

@@ -13,3 +13,6 @@ bindings:
   torch: torch.log(x)
   tensorflow: tf.math.log(x)
   onnx: Log(x)
+  keras: ops.log(x)
+  jax: jnp.log(x)
+  caffe2: Log(x)

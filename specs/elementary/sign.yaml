@@ -15,3 +15,6 @@ bindings:
     - torch.sign(x)
   tensorflow: tf.math.sign(x)
   onnx: Sign(x)
+  keras: ops.sign(x)
+  jax: jnp.sign(x)
+  caffe2: Sign(x)

@@ -16,3 +16,6 @@ bindings:
   torch: torch.tanh(x)
   tensorflow: tf.math.tanh(x)
   onnx: Tanh(x)
+  keras: ops.tanh(x)
+  jax: jnp.tanh(x)
+  caffe2: Tanh(x)

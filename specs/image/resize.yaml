@@ -92,6 +92,20 @@ bindings:
              sizes and [*x.shape[:2], *sizes], mode=mode, coordinate_transformation_mode=coordinates,
              nearest_mode=nearest, cubic_coeff_a=cubic_a, exclude_outside=exclude_outside,
              antialias=antialias or None)
+  keras:
+    - when: >-
+        sizes and coordinates == "half_pixel" and nearest == "round_prefer_ceil"
+        and mode != "cubic" and exclude_outside == antialias
+      call: >-
+        ops.image.resize(x, tuple(sizes), mode if mode == "nearest" else "bi" + mode, antialias,
+                         data_format="channels_first")
+    - absent: resize samples at pixel centres, to a size, and does not say which cubic filter it uses.
+  jax:
+    - when: >-
+        sizes and coordinates == "half_pixel" and nearest == "round_prefer_ceil"
+        and exclude_outside == (antialias or mode == "cubic") and (mode != "cubic" or cubic_a == -0.5)
+      call: jax.image.resize(x, (*x.shape[:2], *sizes), mode, antialias)
+    - absent: jax.image.resize has no such combination of coordinates, rounding and filter.
 differences:
   - dialect: tensorflow
     when: mode != "nearest" and coordinates != "half_pixel" and sizes != list(x.shape[2:])
@@ -105,3 +119,9 @@ differences:
     docs: https://www.tensorflow.org/api_docs/python/tf/image/resize
     returns: dtype("float32")
     options: {dtype: dtype("float32")}
+invalid:
+  negative-size:
+    when: sizes
+    set: {sizes: [-2, 3]}
+    rejected_by: [torch, tensorflow, keras]
+    early: all

@@ -28,4 +28,20 @@ bindings:
     - when: (indices < 0).any()
       absent: An index must not be negative.
     - tf.gather_nd(x, indices, batch_dims)
-  onnx: GatherND(x, indices, batch_dims=batch_dims)
+  onnx: GatherND(x, indices, batch_dims=batch_dims or None)
+  keras: {absent: Keras gathers along one axis only.}
+  jax:
+    - when: batch_dims > 0
+      absent: Indexing has no batch dimensions.
+    - x[jnp.unstack(indices, axis=-1)]
+invalid:
+  index-out-of-range:
+    when: indices.size > 0 and x.size > 0
+    set: {indices: indices + max(x.shape) * 2}
+    rejected_by: [torch, tensorflow, onnx]   # JAX clamps
+    # Unchecked there: https://www.tensorflow.org/api_docs/python/tf/gather. torch asserts on the GPU.
+    unless: device != "cpu" or backend == "tensorflow:xla"
+  index-too-deep:
+    set: {indices: "resized(indices, [*indices.shape[:-1], x.ndim + 1]) * 0"}
+    rejected_by: all
+    early: all

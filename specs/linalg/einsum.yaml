@@ -27,3 +27,10 @@ bindings:
   torch: torch.einsum(equation, *operands)
   tensorflow: tf.einsum(equation, *operands)
   onnx: Einsum(*operands, equation=equation)
+  keras: ops.einsum(equation, *operands)
+  jax: jnp.einsum(equation, *operands)
+invalid:
+  surplus-operand:
+    set: {operands: "operands + operands[:1]"}
+    rejected_by: all
+    early: all

@@ -28,3 +28,11 @@ bindings:
       call: tf.linalg.matvec(x, y)
     - tf.linalg.matmul(x, y)
   onnx: MatMul(x, y)
+  keras: ops.matmul(x, y)
+  jax: jnp.matmul(x, y)
+  caffe2: BatchMatMul(x, y, broadcast=1)
+invalid:
+  inner-mismatch:
+    set: {x: "resized(x, replaced(x.shape, -1, x.shape[-1] + 1))"}
+    rejected_by: all
+    early: all

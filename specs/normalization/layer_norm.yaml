@@ -16,9 +16,17 @@ bindings:
   torch: F.layer_norm(x, x.shape[axis:], scale, bias, epsilon)
   tensorflow: {absent: "Layer normalisation is a Keras layer, not a TensorFlow op."}
   onnx: LayerNormalization(x, scale, bias, axis=axis, epsilon=epsilon)
+  keras: ops.layer_normalization(x, scale, bias, list(range(axis % x.ndim, x.ndim)), epsilon)
+  jax: {absent: jax.nn.standardize has no scale or bias.}
 differences:
   - dialect: onnx
     when: x.dtype == "float64"
     reason: With the default stash_type, the standardisation is computed in float32.
     docs: https://onnx.ai/onnx/operators/onnx__LayerNormalization.html
     options: {statistics: dtype("float32")}
+invalid:
+  scale-mismatch:
+    when: x.shape[-1] > 1
+    set: {scale: "resized(scale, replaced(scale.shape, -1, x.shape[-1] + 1))"}
+    rejected_by: all
+    early: all

@@ -53,8 +53,25 @@ bindings:
                          nhwc_padding(padding, pads)),
         [0, 3, 1, 2])
   onnx: >-
-    MaxPool(x, kernel_shape=kernel, strides=strides, dilations=dilations, ceil_mode=ceil_mode,
+    MaxPool(x, kernel_shape=kernel, strides=strides, ceil_mode=ceil_mode or None,
+            dilations=dilations if dilations != [1, 1] else None,
             pads=pads, auto_pad=None if pads else padding.upper())
+  keras:
+    - when: padding not in ("valid", "same_upper") or dilations != [1, 1]
+      absent: ops.max_pool pads by "valid" or "same", and has no dilation.
+    - >-
+      ops.transpose(
+        ops.max_pool(ops.transpose(x, [0, 2, 3, 1]), tuple(kernel), tuple(strides),
+                     padding.removesuffix("_upper"), "channels_last"),
+        [0, 3, 1, 2])
+  jax:
+    - when: ceil_mode
+      absent: reduce_window has no ceil mode.
+    - >-
+      lax.reduce_window(
+        x, jnp.array(lowest(x), x.dtype), lax.max, (1, 1, *kernel), (1, 1, *strides),
+        [(0, 0), (0, 0), *zip(pads[:2], pads[2:])] if pads else padding.removesuffix("_upper").upper(),
+        window_dilation=(1, 1, *dilations))
 differences:
   - dialect: onnx
     when: >-
@@ -63,3 +80,7 @@ differences:
     reason: The formula for the padding is negative here, and the text gives that no meaning.
     docs: https://onnx.ai/onnx/operators/onnx__MaxPool.html
     undefined: true
+invalid:
+  zero-stride:
+    set: {strides: [0, 0]}
+    rejected_by: all

@@ -21,4 +21,25 @@ bindings:
       absent: ArgMax keeps one axis only.
     - when: axis is None
       call: ArgMax(Reshape(x, [-1]), axis=0, keepdims=0)
+    - when: opset < 11 and axis < 0
+      absent: Negative axes came with opset 11.
     - ArgMax(x, axis=axis, keepdims=keepdims)
+  keras: ops.argmax(x, axis, keepdims)
+  jax: jnp.argmax(x, axis, keepdims=keepdims)
+  caffe2:
+    - when: axis is None
+      absent: ArgMax needs an axis.
+    - when: axis < -1
+      absent: Of the negative axes, ArgMax documents only -1.
+    - ArgMax(x, axis=axis, keepdims=keepdims)
+differences:
+  - dialect: keras
+    reason: Indices have the library's default index dtype, which in Keras is int32.
+    docs: https://data-apis.org/array-api/latest/API_specification/generated/array_api.argmax.html
+    returns: dtype("int32")
+invalid:
+  axis-out-of-range:
+    when: axis is not None
+    set: {axis: x.ndim}
+    rejected_by: all
+    early: all

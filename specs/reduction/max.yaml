@@ -17,4 +17,25 @@ bindings:
   onnx:
     - when: axis == []
       call: ReduceMax(x, keepdims=keepdims, noop_with_empty_axes=1)
+    - when: opset < 11 and min(axis or [0]) < 0
+      absent: Negative axes came with opset 11.
+    - when: opset < 18
+      call: ReduceMax(x, axes=axis, keepdims=keepdims)
     - ReduceMax(x, axis, keepdims=keepdims)
+  keras: ops.max(x, axis, keepdims)
+  jax: jnp.max(x, axis, keepdims=keepdims)
+  caffe2:
+    - when: axis == []
+      absent: An empty list of axes means all of them.
+    - ReduceMax(x, axes=axis, keepdims=keepdims)
+invalid:
+  axis-out-of-range:
+    when: axis
+    set: {axis: [x.ndim]}
+    rejected_by: all
+    early: all
+  repeated-axis:
+    when: axis
+    set: {axis: "axis + axis[:1]"}
+    rejected_by: [torch, tensorflow, jax]
+    early: all

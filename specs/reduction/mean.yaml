@@ -16,10 +16,31 @@ bindings:
   onnx:
     - when: axis == []
       call: ReduceMean(x, keepdims=keepdims, noop_with_empty_axes=1)
+    - when: opset < 11 and min(axis or [0]) < 0
+      absent: Negative axes came with opset 11.
+    - when: opset < 18
+      call: ReduceMean(x, axes=axis, keepdims=keepdims)
     - ReduceMean(x, axis, keepdims=keepdims)
+  keras: ops.mean(x, axis, keepdims)
+  jax: jnp.mean(x, axis, keepdims=keepdims)
+  caffe2:
+    - when: axis == []
+      absent: An empty list of axes means all of them.
+    - ReduceMean(x, axes=axis, keepdims=keepdims)
 differences:
   - dialect: onnx
     when: x.size == 0
     reason: Reduction over an empty set of values yields undefined.
     docs: https://onnx.ai/onnx/operators/onnx__ReduceMean.html
     undefined: true
+invalid:
+  axis-out-of-range:
+    when: axis
+    set: {axis: [x.ndim]}
+    rejected_by: all
+    early: all
+  repeated-axis:
+    when: axis
+    set: {axis: "axis + axis[:1]"}
+    rejected_by: [torch, tensorflow, jax]
+    early: all

@@ -16,7 +16,17 @@ bindings:
   onnx:
     - when: axis == []
       call: ReduceSum(x, keepdims=keepdims, noop_with_empty_axes=1)
+    - when: opset < 11 and min(axis or [0]) < 0
+      absent: Negative axes came with opset 11.
+    - when: opset < 13
+      call: ReduceSum(x, axes=axis, keepdims=keepdims)
     - ReduceSum(x, axis, keepdims=keepdims)
+  keras: ops.sum(x, axis, keepdims)
+  jax: jnp.sum(x, axis, keepdims=keepdims)
+  caffe2:
+    - when: axis == []
+      absent: An empty list of axes means all of them.
+    - ReduceSum(x, axes=axis, keepdims=keepdims)
 differences:
   - dialect: tensorflow
     when: is_integer(x)
@@ -33,3 +43,24 @@ differences:
     reason: Without a dtype argument, integers may be promoted to int64.
     docs: https://docs.pytorch.org/docs/stable/generated/torch.sum.html
     options: {dtype: dtype("int64")}
+  - dialect: keras
+    when: is_bool(x) or is_integer(x) and x.dtype.itemsize < 8
+    reason: Narrow integers are added in the library's default integer dtype, which has 32 bits in Keras.
+    docs: https://data-apis.org/array-api/latest/API_specification/generated/array_api.sum.html
+    options: {dtype: 'dtype("uint32" if x.dtype.kind == "u" else "int32")'}
+  - dialect: caffe2
+    when: is_integer(x)
+    reason: The result has the type of the input.
+    docs: https://github.com/pytorch/pytorch/blob/v1.10.2/caffe2/operators/reduce_ops.cc
+    options: {dtype: x.dtype}
+invalid:
+  axis-out-of-range:
+    when: axis
+    set: {axis: [x.ndim]}
+    rejected_by: all
+    early: all
+  repeated-axis:
+    when: axis
+    set: {axis: "axis + axis[:1]"}
+    rejected_by: [torch, tensorflow, jax]
+    early: all

@@ -16,4 +16,21 @@ accuracy: exact
 bindings:
   torch: torch.cat(arrays, axis)
   tensorflow: tf.concat(arrays, axis)
-  onnx: Concat(*arrays, axis=axis)
+  onnx:
+    - when: opset < 11 and axis < 0
+      absent: Negative axes came with opset 11.
+    - Concat(*arrays, axis=axis)
+  keras: ops.concatenate(arrays, axis)
+  jax: jnp.concatenate(arrays, axis)
+  caffe2: Concat(*arrays, axis=axis, outputs=2)[0]
+invalid:
+  size-mismatch:
+    when: arrays[0].ndim > 1
+    set: {arrays: "[*arrays, resized(arrays[0], [n + 1 for n in arrays[0].shape])]"}
+    rejected_by: all
+    early: all
+  axis-out-of-range:
+    when: len(arrays) > 1 and arrays[0].size > 0
+    set: {axis: "arrays[0].ndim"}
+    rejected_by: all
+    early: all

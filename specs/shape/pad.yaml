@@ -46,3 +46,25 @@ bindings:
     - when: mode == "symmetric" or (mode == "wrap" and opset < 19)
       absent: Pad has no symmetric mode, and has had wrap since opset 19.
     - Pad(x, before + after, value, mode=mode)
+  keras:
+    - when: min(before + after) < 0
+      absent: ops.pad does not crop.
+    - when: mode in ("edge", "wrap") and backend != "keras:jax"
+      absent: Only the JAX backend has the edge and wrap modes.
+    - when: mode != "constant" and x.size == 0 and backend != "keras:jax"
+      absent: The other backends do not mirror a tensor with an empty axis.
+    - ops.pad(x, list(zip(before, after)), mode, value)
+  jax:
+    - when: min(before + after) < 0 and value is None
+      absent: Only lax.pad crops, and it needs a value.
+    - when: min(before + after) < 0
+      call: lax.pad(x, value, [(a, b, 0) for a, b in zip(before, after)])
+    - when: value is None
+      call: jnp.pad(x, list(zip(before, after)), mode)
+    - jnp.pad(x, list(zip(before, after)), constant_values=value)
+invalid:
+  reflects-too-far:
+    when: mode == "reflect"
+    set: {before: "replaced(before, -1, x.shape[-1])"}
+    rejected_by: [torch, tensorflow]   # NumPy and the others reflect again
+    early: all

@@ -17,3 +17,34 @@ bindings:
       absent: tf.roll needs an axis.
     - tf.roll(x, shift, axis)
   onnx: {absent: ONNX has no roll operator.}
+  keras:
+    - when: axis is None
+      call: ops.roll(x, shift[0])
+    - ops.roll(x, shift, axis)
+  jax: jnp.roll(x, shift if axis else shift[0], axis)
+invalid:
+  scalar-input:
+    when: axis
+    set: {x: "resized(x, [])", axis: "[0] * len(axis)"}
+    rejected_by: tensorflow
+    early: all
+  matrix-shift:
+    when: axis
+    set: {shift: "array([shift], 'int32')"}
+    rejected_by: tensorflow
+    early: all
+  matrix-axis:
+    when: axis
+    set: {axis: "array([axis], 'int32')"}
+    rejected_by: tensorflow
+    early: all
+  length-mismatch:
+    when: axis
+    set: {shift: "array(shift + [1], 'int32')"}
+    rejected_by: tensorflow
+    early: all
+  surplus-shift:
+    when: axis
+    set: {shift: "shift + [1]"}
+    rejected_by: [torch, tensorflow]   # JAX broadcasts instead
+    early: all

@@ -37,9 +37,19 @@ bindings:
     tf.strided_slice(x, tf.constant(start, tf.int64), tf.constant(stop, tf.int64),
                      tf.constant(step, tf.int64))
   onnx: Slice(x, start, stop, None, step)
+  keras:
+    - when: min(step) < 0 and backend == "keras:torch"
+      absent: On torch, a step must be positive.
+    - ops.get_item(x, tuple(map(slice, start, stop, step)))
+  jax: x[tuple(map(slice, start, stop, step))]
 differences:
   - dialect: onnx
     when: min(step) < 0
     reason: With a negative step, a start before the first element is clamped to it.
     docs: https://onnx.ai/onnx/operators/onnx__Slice.html
     options: {clamp_start: true}
+invalid:
+  zero-step:
+    set: {step: "replaced(step, -1, 0)"}
+    rejected_by: all
+    early: all

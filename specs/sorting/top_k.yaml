@@ -20,7 +20,17 @@ bindings:
   onnx:
     - when: k == 0
       absent: K must be positive.
+    - when: opset < 11 and axis < -1
+      absent: Negative axes came with opset 11.
     - TopK(x, [k], axis=axis, largest=largest, sorted=ordered, outputs=2)
+  keras:
+    - when: not largest or axis not in (-1, x.ndim - 1)
+      absent: ops.top_k takes the largest along the last axis.
+    - ops.top_k(x, k, ordered)
+  jax:
+    - when: not largest
+      absent: lax.top_k takes the largest.
+    - lax.top_k(x, k, axis=axis)
 differences:
   - dialect: tensorflow
     reason: Indices are int32, and of two equal elements the one with the lower index comes first.
@@ -31,3 +41,18 @@ differences:
     reason: Of two equal elements the one with the lower index comes first.
     docs: https://onnx.ai/onnx/operators/onnx__TopK.html
     options: {stable: true}
+  - dialect: keras
+    reason: Indices have Keras's default index dtype, int32, and equal elements keep their order.
+    docs: https://keras.io/api/ops/math/#topk-function
+    returns: [x.dtype, dtype("int32")]
+    options: {stable: ordered}
+  - dialect: jax
+    reason: Indices are int32, and of two equal elements the one with the lower index comes first.
+    docs: https://docs.jax.dev/en/latest/_autosummary/jax.lax.top_k.html
+    returns: [x.dtype, dtype("int32")]
+    options: {stable: true}
+invalid:
+  k-too-large:
+    set: {k: "x.shape[axis] + 1"}
+    rejected_by: all
+    early: all

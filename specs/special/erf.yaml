@@ -10,3 +10,6 @@ bindings:
   torch: torch.erf(x)
   tensorflow: tf.math.erf(x)
   onnx: Erf(x)
+  keras: ops.erf(x)
+  jax: lax.erf(x)
+  caffe2: Erf(x)

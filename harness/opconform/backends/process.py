@@ -1,6 +1,7 @@
 """The harness's end of a worker: starts it, sends it calls, and notices when it dies or hangs."""
 
 import os
+import re
 import select
 import signal
 import socket
@@ -13,8 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from opconform.backends.calls import Call, from_wire
-from opconform.backends.registry import MISUSE, Backend
+from opconform.backends.backend import ONE_THREAD, Backend, Task
+from opconform.backends.calls import from_wire
+from opconform.backends.messages import is_misuse
+from opconform.backends.worker.protocol import Call, Inferred
 from opconform.backends.worker.wire import Channel, pack
 from opconform.errors import BackendError
 from opconform_reference.answer import Array
@@ -28,6 +31,11 @@ _MAX_MESSAGE = 2000
 @dataclass(frozen=True)
 class Returned:
     outputs: list[Array]
+
+
+@dataclass(frozen=True)
+class Deduced:
+    outputs: list[Inferred]
 
 
 @dataclass(frozen=True)
@@ -59,14 +67,14 @@ class Hung:
     message: str
 
 
-Observation = Returned | Raised | Refused | Misused | Died | Hung
+Observation = Returned | Deduced | Raised | Refused | Misused | Died | Hung
 
 
 class Worker:
     """Starts importing at once; `wait` returns when it can take calls."""
 
     def __init__(self, backend: Backend, python: str | None, timeout: float) -> None:
-        self.backend, self.timeout = backend, timeout
+        self.backend, self.timeout = backend, timeout + backend.patience
         self.version = ""
         self.facts: dict[str, Any] = {}
         self._python = python or sys.executable
@@ -76,12 +84,12 @@ class Worker:
         self._control = Channel(ours)
         try:
             self._process = subprocess.Popen(
-                [os.path.expanduser(self._python), _LAUNCH, backend.adapter, str(theirs.fileno())],
+                [os.path.expanduser(self._python), _LAUNCH, backend.driver, str(theirs.fileno())],
                 stdin=subprocess.DEVNULL,
                 stdout=self._log,
                 stderr=self._log,
                 pass_fds=[theirs.fileno()],
-                env=backend.environment_defaults | dict(os.environ),
+                env={**ONE_THREAD, **os.environ, **backend.environment},
                 start_new_session=True,  # a group of its own, which `kill` ends as a whole
             )
         except OSError as error:
@@ -99,23 +107,36 @@ class Worker:
             try:
                 with theirs:
                     socket.send_fds(self._control.socket, [b"f"], [theirs.fileno()])
+                self._child.send(dict(self.backend.settings))
                 greeting = self._child.receive()
             except (EOFError, OSError):
                 raise self._cannot_start(self._last_words()) from None
             if "failure" in greeting:
                 raise self._cannot_start(greeting["failure"])
-            self.version, self.facts = greeting["version"], greeting["facts"]
+            self.facts = greeting["facts"]
+            self.version = self.facts["version"]
             ours.settimeout(self.timeout)
         return self._child
 
-    def run(self, calls: Sequence[Call]) -> list[Observation]:
+    def run(self, calls: Sequence[Call], task: Task | None = None) -> list[Observation]:
         """Observe the calls in order. The list ends early after a crash or a hang."""
-        request, child = pack(list(calls)), self.wait()
+        task = task or self.backend.run
+        together = task.pace.together and len(calls) > 1
+        observations = self._request(calls, task, together)
+        if together and len(observations) == 1:  # it died before it had answered: of which call?
+            half = len(calls) // 2
+            observations = self.run(calls[:half], task)
+            if len(observations) == half:
+                observations += self.run(calls[half:], task)
+        return observations
+
+    def _request(self, calls: Sequence[Call], task: Task, together: bool) -> list[Observation]:
+        request, child = pack([task.function, together, list(calls)]), self.wait()
         observations: list[Observation] = []
         try:
             child.socket.sendall(request)
             while len(observations) < len(calls):
-                observations.append(self._observation(child.receive()))
+                observations.append(self._observation(child.receive(), task))
             if child.receive()["growth"] > _MAX_GROWTH:
                 self.restart()
         except TimeoutError:
@@ -158,16 +179,20 @@ class Worker:
             if stream:
                 stream.close()
 
-    def _observation(self, answer: dict[str, Any]) -> Observation:
+    def _observation(self, answer: dict[str, Any], task: Task) -> Observation:
         if "outputs" in answer:
-            return Returned([from_wire(tensor) for tensor in answer["outputs"]])
+            outputs = answer["outputs"]
+            return Deduced(outputs) if task.inference else Returned(list(map(from_wire, outputs)))
+        depth = answer.pop("depth", None)
         [(what, text)] = answer.items()
-        message = text[:_MAX_MESSAGE].encode(errors="replace").decode().strip()
-        if self.backend.boilerplate:
-            message = self.backend.boilerplate.sub("", message)
-        if what == "unsupported" or (what == "raised" and self.backend.unsupported.search(message)):
+        whole = text.encode(errors="replace").decode().strip()
+        message = whole
+        for pattern in self.backend.boilerplate:
+            message = re.sub(pattern, "", message)
+        message = message[:_MAX_MESSAGE]
+        if what == "unsupported" or (what == "raised" and self.backend.says_unsupported(whole)):
             return Refused(message)
-        return Misused(message) if what == "fault" or MISUSE.search(message) else Raised(message)
+        return Misused(message) if what == "fault" or is_misuse(message, depth) else Raised(message)
 
     def _last_words(self) -> str:
         self._log.seek(0)
@@ -175,9 +200,13 @@ class Worker:
         return "it ended or hung while loading" + (f": {lines[-1]}" if lines else "")
 
     def _cannot_start(self, reason: str) -> BackendError:
-        extra = f"The extra opconform[{self.backend.framework}] installs it."
+        framework, advice = self.backend.framework, ""
+        if framework == "caffe2":
+            advice = " Name an interpreter that has torch 1.10 with --python caffe2=PATH."
+        elif self.backend.driver != "plugin" and not reason.startswith("RuntimeError"):
+            advice = f" The extra opconform[{framework}] installs it."
         return BackendError(
-            f"{self.backend.name} cannot start in {self._python}: {reason}. {extra}"
+            f"{self.backend.name} cannot start in {self._python}: {reason}.{advice}"
         )
 
 

@@ -1,114 +1,91 @@
-"""The backends on offer, as the harness sees them. Nothing here imports a framework."""
+"""The backends on offer, and their names: ``framework[:mode][@key=value,...]``."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
 
-from opconform.case import Presentation
+from opconform import defaults
+from opconform.backends import plugins
+from opconform.backends.backend import Backend
+from opconform.backends.table import ALL, BACKENDS, plugin_backend
 from opconform.errors import UsageError, unknown
 
-
-def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns))
-
-
-@dataclass(frozen=True)
-class Backend:
-    """One framework in one mode.
-
-    Attributes:
-        framework: Also the name of the extra that installs it.
-        adapter: ``MODULE:CLASS`` in the worker package.
-        unsupported: The messages by which the framework says that it has no such kernel.
-            Exception types do not tell, and any other message is an ``error`` finding.
-        boilerplate: The parts of its messages that say nothing about the case.
-        presentations: The ways of passing an operand that differ from feeding it.
-        environment: Defaults for the worker's environment.
-    """
-
-    name: str
-    framework: str
-    dialect: str
-    adapter: str
-    unsupported: re.Pattern[str]
-    boilerplate: re.Pattern[str] | None = None
-    presentations: tuple[Presentation, ...] = ()
-    environment: Mapping[str, str] = field(default_factory=dict)
-
-    @property
-    def environment_defaults(self) -> dict[str, str]:
-        # Results depend on how work is split between threads, and the jobs fill the cores anyway.
-        return {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **self.environment}
-
-
-# Python's and the frameworks' words for a call that does not fit a signature: the binding's fault.
-MISUSE = _any_of(
-    r"^NameError: ",
-    r"^AttributeError: .* has no attribute",
-    r"^TypeError: .*(unexpected keyword argument|required positional|positional arguments?\b)",
-    r"^TypeError: .*(multiple values for|invalid combination of arguments|is not callable)",
-    r"^TypeError: Too many arguments were given",
-    r"^TypeError: \w+\(\): argument '\w+'.* must be",
-)
-
-BACKENDS = {
-    backend.name: backend
-    for backend in (
-        Backend(
-            name="tensorflow",
-            framework="tensorflow",
-            dialect="tensorflow",
-            adapter=".tensorflow_eager:TensorFlowEager",
-            unsupported=_any_of(
-                r"Could not find device for node",
-                r"Value for attr '\w+' of \w+ is not in the list of allowed values",
-                r"Broadcast between \S+ and \S+ is not supported yet",
-                r"The input data type is not supported",
-            ),
-            boilerplate=_any_of(r"\{\{function_node \S+\}\} ", r" name:$"),
-            environment={"TF_CPP_MIN_LOG_LEVEL": "3"},
-        ),
-        Backend(
-            name="torch",
-            framework="torch",
-            dialect="torch",
-            adapter=".torch_eager:TorchEager",
-            unsupported=_any_of(r"not implemented for '\w+'", r"does not support bool input"),
-            presentations=(Presentation.TRANSPOSED, Presentation.STEPPED),
-        ),
-        Backend(
-            name="onnxruntime",
-            framework="onnxruntime",
-            dialect="onnx",
-            adapter=".onnx_runtime:OnnxRuntime",
-            unsupported=_any_of(
-                r"Could not find an implementation for",
-                r"Type 'tensor\(\w+\)' of input parameter \(\w+\) of operator .* is invalid",
-                r"MLDataType for: tensor\(\w+\) is not currently registered or supported",
-                r"Dilation not supported for AutoPadType::SAME",
-            ),
-            boilerplate=_any_of(
-                r"\[ONNXRuntimeError\] : \d+ : \w+ : ",
-                r"Non-zero status code returned while running \w+ node\. Name:'' Status Message: ",
-            ),
-            presentations=(Presentation.CONSTANT,),
-            # Telemetry starts a thread at import, which a forked child would wait for.
-            environment={"ORT_DISABLE_TELEMETRY": "1"},
-        ),
-    )
+_VALUES = {
+    "converter": (r"mlir|toco", "mlir or toco"),
+    "device": (r"cpu|cuda(:\d{1,3})?", "cpu, cuda or cuda:N"),
+    "opset": (r"0*[1-9]\d{0,2}", "a number from 1 to 999"),
+    "provider": (r"\w+ExecutionProvider", "a name such as CUDAExecutionProvider"),
 }
+_DEFAULTS = {"device": "cpu", "provider": "CPUExecutionProvider"}
+_CUDA = "CUDAExecutionProvider"
 
 
-def find_backend(name: str) -> Backend:
-    if name.lower() not in BACKENDS:
-        raise UsageError(unknown("backend", name, BACKENDS))
-    return BACKENDS[name.lower()]
+class Registry:
+    """``from_files`` names the backends of the plugin files."""
+
+    def __init__(self, files: Sequence[str | PathLike[str]] = ()) -> None:
+        self.backends = dict(BACKENDS)
+        own = dict.fromkeys(each for file in files for each in plugins.in_file(Path(file)))
+        self.from_files = [name for name, _ in own]
+        installed = [each for each in plugins.installed() if each[0] not in self.from_files]
+        for name, address in (*installed, *own):
+            if name in self.backends:
+                raise UsageError(f"{address}: there is already a backend named {name!r}")
+            self.backends[name] = plugin_backend(name, address)
+
+    def __getitem__(self, name: str) -> Backend:
+        mode, at, rest = name.strip().partition("@")
+        if mode.lower() not in self.backends:
+            raise UsageError(unknown("backend", mode, self.backends))
+        backend = self.backends[mode.lower()]
+        options = _options(backend, rest.split(",") if at else [])
+        spelled = ",".join(f"{key}={value}" for key, value in sorted(options.items()))
+        if "device" in options and "provider" in backend.options:
+            options.setdefault("provider", _CUDA)
+        return replace(
+            backend,
+            name=f"{backend.name}@{spelled}" if spelled else backend.name,
+            settings={**backend.settings, **options},
+        )
+
+    def select(self, names: Sequence[str]) -> tuple[str, ...]:
+        """Each name once and in its usual spelling. Without any, plugin files are what is meant."""
+        asked = [name.strip() for name in names] or self.from_files or defaults.BACKENDS
+        wanted = [each for name in asked for each in (ALL if name.lower() == "all" else [name])]
+        return tuple(dict.fromkeys(self[name].name for name in wanted))
+
+    def interpreters(self, python: Mapping[str, object] | None) -> dict[str, str]:
+        """Check the frameworks that a ``--python`` option names."""
+        frameworks = {backend.framework for backend in self.backends.values()}
+        for framework in python or {}:
+            if framework.lower() not in frameworks:
+                raise UsageError(unknown("framework", framework, sorted(frameworks)))
+        return {framework.lower(): str(path) for framework, path in (python or {}).items()}
 
 
-def interpreters(python: Mapping[str, object] | None) -> dict[str, str]:
-    """Check the frameworks that a ``--python`` option names."""
-    frameworks = {backend.framework for backend in BACKENDS.values()}
-    for framework in python or {}:
-        if framework.lower() not in frameworks:
-            raise UsageError(unknown("framework", framework, sorted(frameworks)))
-    return {framework.lower(): str(path) for framework, path in (python or {}).items()}
+def interpreter_of(backend: Backend, interpreters: Mapping[str, str]) -> str | None:
+    """LiteRT's converter is a part of TensorFlow, and so follows it to another interpreter."""
+    host = interpreters.get("tensorflow") if backend.framework == "litert" else None
+    return interpreters.get(backend.framework, host)
+
+
+def _options(backend: Backend, pairs: Sequence[str]) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for pair in pairs:
+        key, _, value = (part.strip() for part in pair.partition("="))
+        key = key.lower()
+        if key not in backend.options:
+            raise UsageError(f"{backend.name}: {unknown('option', key, backend.options)}")
+        if key in options:
+            raise UsageError(f"{backend.name}: the option {key!r} is repeated")
+        value = value if key == "provider" else value.lower()
+        pattern, wanted = _VALUES[key]
+        if not re.fullmatch(pattern, value, re.ASCII):
+            raise UsageError(f"{backend.name}: {key} takes {wanted}, not {value!r}")
+        options[key] = int(value) if key == "opset" else value
+    if options.get("device", "cpu") != "cpu" and options.get("provider") == _DEFAULTS["provider"]:
+        raise UsageError(f"{backend.name}: {options['provider']} has no {options['device']} device")
+    return {key: value for key, value in options.items() if value != _DEFAULTS.get(key)}

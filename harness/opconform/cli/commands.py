@@ -30,6 +30,10 @@ _USAGE, _INCOMPLETE, _CANNOT_TELL = 2, 3, 125
 Specs = Annotated[
     list[Path], typer.Option(metavar="DIR", help="A folder of your own specs.", show_default=False)
 ]
+Plugins = Annotated[
+    list[Path],
+    typer.Option(metavar="FILE.py", help="A file with backends of your own.", show_default=False),
+]
 Python = Annotated[
     list[str],
     typer.Option(
@@ -70,7 +74,7 @@ def run(
     backend: Annotated[
         list[str],
         typer.Option(
-            metavar="NAME", help="The backends.", show_default=", ".join(defaults.BACKENDS)
+            metavar="NAME", help="The backends, or all.", show_default=", ".join(defaults.BACKENDS)
         ),
     ] = [],
     dtype: Annotated[
@@ -80,6 +84,7 @@ def run(
     cases: Annotated[int, typer.Option(metavar="N", help="The cases per op.")] = defaults.CASES,
     seed: Annotated[int, typer.Option(metavar="N", help="Picks the cases.")] = defaults.SEED,
     specs: Specs = [],
+    plugin: Plugins = [],
     python: Python = [],
     jobs: Annotated[
         int | None,
@@ -97,7 +102,7 @@ def run(
     """Check ops on backends, and write a report.
 
     Exits 0 with no finding, 1 with findings, 2 on bad usage or a bad spec, and 3 if the run is
-    incomplete. The options --op, --backend, --dtype, --specs and --python may be repeated.
+    incomplete. Repeat --op, --backend, --dtype, --specs, --plugin or --python to give several.
     """
     with _errors(), terminal.progress() as progress:
         result = opconform.run(
@@ -107,6 +112,7 @@ def run(
             cases=cases,
             seed=seed,
             specs=specs,
+            plugins=plugin,
             python=_pairs(python),
             jobs=jobs,
             timeout=timeout,
@@ -122,6 +128,7 @@ def list_(
     what: Annotated[Listing, typer.Argument(metavar="ops|backends", case_sensitive=False)],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     specs: Specs = [],
+    plugin: Plugins = [],
     python: Python = [],
 ) -> None:
     """List the ops or the backends."""
@@ -130,7 +137,8 @@ def list_(
             rows = [asdict(each) for each in opconform.list_ops(specs=specs)]
             columns = ["op", "family", "bindings", "summary"]
         else:
-            rows = [asdict(each) for each in opconform.list_backends(python=_pairs(python))]
+            backends = opconform.list_backends(python=_pairs(python), plugins=plugin)
+            rows = [asdict(each) for each in backends]
             columns = ["backend", "dialect", "version", "problem"]
     if as_json:
         print(json.dumps(rows, indent=1))
@@ -176,6 +184,7 @@ def replay(
     ] = None,
     python: Python = [],
     specs: Specs = [],
+    plugin: Plugins = [],
     timeout: Timeout = defaults.TIMEOUT,
 ) -> None:
     """Run a finding's case again.
@@ -185,7 +194,12 @@ def replay(
     """
     with _errors(always=_CANNOT_TELL):
         result = opconform.replay(
-            file, backend=backend, python=_pairs(python), specs=specs, timeout=timeout
+            file,
+            backend=backend,
+            python=_pairs(python),
+            specs=specs,
+            plugins=plugin,
+            timeout=timeout,
         )
     terminal.show_replay(result)
     raise typer.Exit(result.exit_code)

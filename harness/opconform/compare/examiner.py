@@ -1,22 +1,30 @@
 """Puts the cases of one op to one backend, and reaches a verdict on each."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from opconform.backends import process
-from opconform.backends.calls import Call, make_call
+from opconform.backends.backend import Task
 from opconform.case import Case
+from opconform.compare.caller import Caller
 from opconform.compare.oracle import Oracle
 from opconform.compare.verdict import Verdict, compare
-from opconform.errors import SpecError, describe
+from opconform.errors import BackendError, SpecError, describe
 from opconform.spec.spec import Spec
 from opconform.vocabulary import Kind, Outcome
 
+FAILURES = {process.Raised: Kind.ERROR, process.Died: Kind.CRASH, process.Hung: Kind.TIMEOUT}
+REJECTIONS = (process.Raised, process.Refused, process.Misused)
+
 
 class Examiner:
-    def __init__(self, spec: Spec, worker: process.Worker) -> None:
+    """Runs cases. Once a valid call has passed, it makes the case's invalid one too."""
+
+    def __init__(self, spec: Spec, worker: process.Worker, task: Task | None = None) -> None:
         self.spec, self.worker, self.backend = spec, worker, worker.backend
+        self.caller = Caller(spec, worker, task or worker.backend.run)
 
     def examine(self, case: Case) -> Verdict:
         return self.examine_batch([Oracle(self.spec, case)])[0]
@@ -24,63 +32,69 @@ class Examiner:
     @np.errstate(all="ignore")
     def examine_batch(self, oracles: Sequence[Oracle]) -> list[Verdict]:
         """The verdicts in order. The list ends early after a crash or a hang."""
-        self.worker.wait()
-        prepared = [self._prepare(oracle) for oracle in oracles]
-        calls = [each for each in prepared if not isinstance(each, Verdict)]
-        observations = iter(self.worker.run(calls) if calls else ())
-        verdicts = []
-        for oracle, each in zip(oracles, prepared, strict=True):
-            if isinstance(each, Verdict):
-                verdicts.append(each)
-            elif observation := next(observations, None):
-                verdicts.append(self._judge_safely(oracle, observation))
-            else:
-                break
-        return verdicts
+        observed = zip(oracles, self.caller.observe(oracles), strict=False)
+        return [self._safely(*pair) for pair in observed]
 
-    def _prepare(self, oracle: Oracle) -> Call | Verdict:
-        scope = oracle.scope(self.worker.facts)
+    def _safely(self, oracle: Oracle, observation: process.Observation | SpecError) -> Verdict:
+        if isinstance(observation, SpecError):
+            return harness_error(str(observation))
         try:
-            template = self.spec.template(self.backend.dialect, scope)
-            if isinstance(template, str):
-                return Verdict(Outcome.UNSUPPORTED, detail=template)
-            return make_call(template, oracle.case, scope, self.backend.presentations)
+            return self._verdict(oracle, observation)
         except SpecError as error:
             return harness_error(str(error))
-
-    def _judge_safely(self, oracle: Oracle, observation: process.Observation) -> Verdict:
-        try:
-            return self._judge(oracle, observation)
-        except SpecError as error:
-            return harness_error(str(error))
+        except BackendError:
+            raise
         except Exception as error:  # a checker, or an answer whose parts do not fit together
             return harness_error(f"{self.spec.source.path}: comparing raised {describe(error)}")
 
-    def _judge(self, oracle: Oracle, observation: process.Observation) -> Verdict:
+    def _verdict(self, oracle: Oracle, observation: process.Observation) -> Verdict:
         if isinstance(observation, process.Refused):
             return Verdict(Outcome.UNSUPPORTED, detail=observation.message)
         if isinstance(observation, process.Misused):
             return self._broken_binding(observation.message)
         # Computed even after a crash: a case on which the reference fails may not be valid.
-        facts = self.worker.facts
+        wanted = len(oracle.expectation(self.backend.dialect, self.caller.facts).outputs)
+        if (given := len(getattr(observation, "outputs", range(wanted)))) != wanted:
+            return self._broken_binding(f"it gave {given} outputs, and the reference {wanted}")
+        verdict = self._judge(oracle, observation)
+        if verdict.outcome is Outcome.PASSED and self.caller.forbids(oracle.case):
+            second = self._judge_invalid(oracle, self.caller.observe_invalid(oracle))
+            if second is not None:
+                return replace(second if second.kind else verdict, invalid=True)
+        return verdict
+
+    def _judge(self, oracle: Oracle, observation: process.Observation) -> Verdict:
+        facts = self.caller.facts
         strict = oracle.expectation(self.backend.dialect, facts)
         if isinstance(observation, process.Returned):
-            outputs = observation.outputs
-            if len(outputs) != len(strict.outputs):
-                counts = f"{len(outputs)} outputs, and the reference {len(strict.outputs)}"
-                return self._broken_binding(f"it gave {counts}")
             return compare(
-                oracle.case, outputs, strict, lambda: oracle.allowing_flushes(strict, facts)
+                oracle.case,
+                observation.outputs,
+                strict,
+                lambda: oracle.allowing_flushes(strict, facts),
             )
         if isinstance(observation, process.Raised) and strict.may_raise:
             return Verdict(Outcome.INCONCLUSIVE, detail="refused an input with no defined result")
-        kind = {process.Raised: Kind.ERROR, process.Died: Kind.CRASH, process.Hung: Kind.TIMEOUT}
-        return Verdict(
-            Outcome.FAILED,
-            kind[type(observation)],
-            detail=observation.message,
-            expectation=oracle.allowing_flushes(strict, facts),
+        return replace(
+            self._failure(observation), expectation=oracle.allowing_flushes(strict, facts)
         )
+
+    def _judge_invalid(self, oracle: Oracle, observation: process.Observation) -> Verdict | None:
+        """None if there is nothing to tell."""
+        if isinstance(observation, REJECTIONS):
+            return Verdict(Outcome.PASSED, detail=observation.message)
+        if isinstance(observation, process.Returned):
+            given = ", ".join(f"{each.dtype} {each.shape}" for each in observation.outputs)
+            detail = f"expected an error, observed {given}"
+            return Verdict(
+                Outcome.FAILED, Kind.ACCEPTS_INVALID, detail=detail, outputs=observation.outputs
+            )
+        return self._failure(observation)
+
+    def _failure(self, observation: process.Observation) -> Verdict:
+        assert not isinstance(observation, process.Returned | process.Deduced)
+        kind = FAILURES[type(observation)]
+        return Verdict(Outcome.FAILED, kind, self.caller.task.inference, observation.message)
 
     def _broken_binding(self, problem: str) -> Verdict:
         place = self.spec.source.place(("bindings", self.backend.dialect))

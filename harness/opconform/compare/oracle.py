@@ -1,11 +1,12 @@
 """Runs the reference for one case, once for all the backends that expect the same."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from opconform.backends.process import Observation
 from opconform.case import Case
 from opconform.compare.expected import Expected, flush
 from opconform.dtypes import DTYPES, NAMES
@@ -25,7 +26,11 @@ class Property:
 
     check: Function
     options: Mapping[str, Any]
+    forms: Collection[str] = ()
     flushing: bool = False
+
+    def keywords(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        return {k: v for k, v in {**arguments, **self.options}.items() if k not in self.forms}
 
 
 @dataclass(frozen=True)
@@ -40,10 +45,14 @@ class Expectation:
 
 
 class Oracle:
-    """Its methods raise `SpecError` when the reference or an expression is at fault."""
+    """Its methods raise `SpecError` when the reference or an expression is at fault.
+
+    ``observed`` keeps what each backend did with the case, for its inferences to be held against.
+    """
 
     def __init__(self, spec: Spec, case: Case) -> None:
         self.spec, self.case = spec, case
+        self.observed: dict[str, Observation] = {}
         self._known: dict[tuple[int, ...], Expectation] = {}
 
     def scope(self, facts: Mapping[str, Any]) -> Scope:
@@ -86,7 +95,7 @@ class Oracle:
     ) -> Expectation:
         options = {k: value(scope) for each in differences for k, value in each.options.items()}
         try:
-            result = self.spec.reference(**arguments, **options)
+            result = self.spec.reference(**self.spec.without_forms(arguments), **options)
         except (Exception, SystemExit) as error:
             raise self._fault(f"raised {describe(error)}") from None
         answers = [
@@ -101,7 +110,8 @@ class Oracle:
             self._expected(answer, dtype, rule, scope)
             for answer, dtype in zip(answers, dtypes, strict=True)
         )
-        checker = Property(self.spec.functions[rule.property], options) if rule.property else None
+        check = self.spec.functions[rule.property] if rule.property else None
+        checker = Property(check, options, self.spec.forms) if check else None
         return Expectation(outputs, checker, differences)
 
     def _answer(self, result: object) -> Answer:

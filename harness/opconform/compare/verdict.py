@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from opconform.backends.worker.protocol import Inferred
 from opconform.case import Case
 from opconform.compare.acceptance import comparable, outside, relaxed
 from opconform.compare.expected import Expected, flush
@@ -18,8 +19,23 @@ _CLASSES = ("number", "inf", "nan")
 
 
 @dataclass(frozen=True)
+class Claim:
+    """What was inferred of one output, what is so, and the ``least`` that had to be inferred."""
+
+    inferred: Inferred
+    truth: Inferred
+    least: Inferred
+
+
+@dataclass(frozen=True)
 class Verdict:
-    """What became of a case. ``fault`` marks a harness error, which ``detail`` describes."""
+    """What became of a case.
+
+    Attributes:
+        fault: Marks a harness error, which ``detail`` describes.
+        invalid: Whether the verdict is on the invalid call of the case.
+        executed: Whether the truth of the ``claims`` is a real result, and not the reference's.
+    """
 
     outcome: Outcome
     kind: Kind | None = None
@@ -31,9 +47,13 @@ class Verdict:
     zero_sign: bool = False
     outputs: Sequence[Array] = ()
     expectation: Expectation | None = None
+    invalid: bool = False
+    claims: Sequence[Claim] = ()
+    executed: bool = False
 
     def fails_like(self, other: "Verdict") -> bool:
-        return self.kind is not None and (self.kind, self.symptom) == (other.kind, other.symptom)
+        ours, theirs = ((each.kind, each.symptom, each.invalid) for each in (self, other))
+        return self.kind is not None and ours == theirs
 
 
 def compare(
@@ -114,7 +134,7 @@ def _broken_property(case: Case, outputs: Sequence[Array], checker: Property) ->
     def check(prepare: Callable[[Array], Array]) -> str | None:
         operands = {name: portable(prepare(array)) for name, array in case.operands.items()}
         result = [portable(prepare(output)) for output in outputs]
-        problem = checker.check(result, **case.arguments_with(operands), **checker.options)
+        problem = checker.check(result, **checker.keywords(case.arguments_with(operands)))
         return None if problem is None else str(problem)
 
     problem = check(np.asarray)

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NoReturn, TypeVar
 
 from opconform.backends.process import Worker
-from opconform.backends.registry import BACKENDS
+from opconform.backends.registry import Registry, interpreter_of
 from opconform.errors import BackendError, describe
 from opconform.execution.unit import run_unit
 from opconform.findings.tally import Counts, Tally
@@ -74,12 +74,11 @@ class _Job:
         self.failures: dict[str, BackendError] = {}
 
     def launch(self) -> None:
+        registry = Registry(self.plan.plugins)
         for name in self.plan.backends:
-            backend = BACKENDS[name]
+            python = interpreter_of(registry[name], self.plan.python)
             try:
-                self.workers[name] = Worker(
-                    backend, self.plan.python.get(backend.framework), self.plan.timeout
-                )
+                self.workers[name] = Worker(registry[name], python, self.plan.timeout)
             except BackendError as error:
                 self.failures[name] = error
 

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from opconform import defaults
-from opconform.backends.registry import find_backend, interpreters
+from opconform.backends.registry import Registry
 from opconform.dtypes import expand
 from opconform.errors import BackendError, UsageError
 from opconform.execution.jobs import Jobs
@@ -19,7 +19,8 @@ from opconform.spec.catalogue import Catalogue
 from opconform.store.record import Record, require_empty
 from opconform.store.result import RunResult
 
-_MOST_DEFAULT_JOBS = 8  # each job holds every framework in memory
+_MOST_DEFAULT_WORKERS = 32  # each job has a worker for every backend, with its framework in memory
+_MOST_DEFAULT_JOBS = 8
 
 
 def run(
@@ -30,6 +31,7 @@ def run(
     cases: int = defaults.CASES,
     seed: int = defaults.SEED,
     specs: Sequence[str | PathLike[str]] = (),
+    plugins: Sequence[str | PathLike[str]] = (),
     python: Mapping[str, str | PathLike[str]] | None = None,
     jobs: int | None = None,
     timeout: float = defaults.TIMEOUT,
@@ -45,15 +47,17 @@ def run(
         if value is not None and not 0 < value < 2**31:
             raise UsageError(f"{name} must be a positive number below 2^31, not {value}")
     catalogue = Catalogue([Path(folder) for folder in specs])
+    registry = Registry(plugins)
     plan = Plan(
         ops=tuple(catalogue.select(ops)),
-        backends=tuple(dict.fromkeys(find_backend(n).name for n in backends or defaults.BACKENDS)),
+        backends=registry.select(backends),
         dtypes=expand(tuple(dtypes) or ("any",)),
         cases=cases,
         seed=seed,
         timeout=timeout,
         specs=tuple(os.path.abspath(folder) for folder in specs),
-        python=interpreters(python),
+        python=registry.interpreters(python),
+        plugins=tuple(os.path.abspath(file) for file in plugins),
     )
     folder = _new_folder() if out is None else Path(out)
     require_empty(folder)
@@ -64,7 +68,8 @@ def run(
             for index in plan.indices(spec, unit):
                 draw_case(spec, seed, index)
 
-    count = max(min(jobs or min(_cores(), _MOST_DEFAULT_JOBS), len(units)), 1)
+    usual = min(_cores(), _MOST_DEFAULT_JOBS, _MOST_DEFAULT_WORKERS // len(plan.backends))
+    count = max(min(jobs or usual, len(units)), 1)
     total = sum(unit.stop - unit.start for unit in units)
     report = progress or (lambda *_: None)
     report(0, total)

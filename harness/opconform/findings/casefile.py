@@ -3,13 +3,14 @@
 import base64
 import json
 import math
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import BaseModel, Field, JsonValue, NonNegativeInt, ValidationError, model_validator
 
-from opconform.case import Case, Presentation
+from opconform.case import Case, Invalid, Presentation
 from opconform.dtypes import DTYPES, NAMES
 from opconform.errors import UsageError, unknown
 from opconform.vocabulary import Kind
@@ -49,6 +50,11 @@ class StoredTensor(BaseModel):
         return np.frombuffer(base64.b64decode(self.data), DTYPES[self.dtype]).reshape(self.shape)
 
 
+class StoredInvalid(BaseModel):
+    rule: str
+    changes: dict[str, JsonValue]
+
+
 class WrongElement(BaseModel):
     output: int
     index: list[int]
@@ -63,7 +69,7 @@ class Documented(BaseModel):
 
 
 class CaseFile(BaseModel):
-    """Replaying uses the fields down to ``presentations``. The rest is a record for readers."""
+    """Replaying uses the fields down to ``inference``. The rest is a record for readers."""
 
     format: Literal[1]
     backend: str
@@ -72,6 +78,9 @@ class CaseFile(BaseModel):
     kind: Kind
     arguments: dict[str, JsonValue]
     presentations: dict[str, Presentation] = Field(default_factory=dict)
+    hidden: dict[str, tuple[NonNegativeInt, ...] | None] = Field(default_factory=dict)
+    invalid: StoredInvalid | None = None
+    inference: str = ""
 
     id: str = ""
     trigger: str = ""
@@ -83,16 +92,31 @@ class CaseFile(BaseModel):
     expected: list[StoredTensor] = Field(default_factory=list)
     observed: list[StoredTensor] = Field(default_factory=list)
     wrong: list[WrongElement] = Field(default_factory=list)
+    inferred: list[str] = Field(default_factory=list)
+    to_infer: list[str] = Field(default_factory=list)
 
     @model_validator(mode="after")
     def _readable(self) -> Self:
         _dtype(self.dtype)
-        self.case()
+        operands = self.case().operands
+        for name, axes in self.hidden.items():
+            if name not in operands or max(axes or [-1]) >= operands[name].ndim:
+                raise ValueError(f"'hidden' names what the arguments lack: {name} {axes or ''}")
         return self
 
     def case(self) -> Case:
-        arguments = {name: _decode(value) for name, value in self.arguments.items()}
-        return Case(self.dtype, arguments, self.presentations)
+        ways = {n: way for n, way in self.presentations.items() if way != Presentation.FED}
+        stored = self.invalid
+        invalid = Invalid(stored.rule, _decode_all(stored.changes)) if stored else None
+        return Case(self.dtype, _decode_all(self.arguments), ways, {}, self.hidden, invalid)
+
+
+def encode_all(arguments: Mapping[str, Any]) -> dict[str, JsonValue]:
+    return {name: encode(value) for name, value in arguments.items()}
+
+
+def _decode_all(arguments: Mapping[str, JsonValue]) -> dict[str, Any]:
+    return {name: _decode(value) for name, value in arguments.items()}
 
 
 def encode(value: Any) -> JsonValue:

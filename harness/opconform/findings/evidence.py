@@ -1,22 +1,22 @@
 """Gathers what a reader needs to believe a finding: its case, a reproducer and second opinions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from opconform.backends.calls import make_call
 from opconform.compare.acceptance import comparable
+from opconform.compare.claims import spell_inferred
 from opconform.compare.examiner import Examiner
 from opconform.compare.expected import Expected, distinct
+from opconform.compare.oracle import Expectation
 from opconform.compare.verdict import Verdict, portable, wrong_elements
 from opconform.findings import casefile
 from opconform.findings.finding import Finding
-from opconform.findings.reproducer.calls import program
+from opconform.findings.reproducer.program import program
 from opconform.findings.reproducer.script import write_script
 from opconform.findings.tags import spell
 from opconform.findings.triage import Failure
-from opconform.spec.expression import scope_of
 from opconform.vocabulary import Kind, Outcome, Status
 from opconform_reference.answer import Array
 from opconform_reference.precision import is_inexact
@@ -38,16 +38,16 @@ class Evidence:
 def gather(
     examiner: Examiner, others: Sequence[Examiner], failure: Failure, status: Status, cases: int
 ) -> Evidence:
-    case, verdict, backend, worker = (
-        failure.case,
-        failure.verdict,
-        examiner.backend,
-        examiner.worker,
-    )
+    case, verdict, backend = failure.case, failure.verdict, examiner.backend
     assert verdict.kind is not None
-    assert verdict.expectation is not None
-    independent = [each for each in others if each.backend.framework != backend.framework]
-    opinions = {each.backend.name: each.examine(case) for each in independent if verdict.outputs}
+    witnesses = [
+        each
+        for each in others
+        if verdict.outputs and verdict.expectation
+        if each.backend.independent_of(backend) and each.caller.pace.quick
+    ]
+    valid = replace(case, invalid=None)
+    opinions = {each.backend.name: each.examine(valid) for each in witnesses}
     finding = Finding(
         backend=backend.name,
         op=examiner.spec.op,
@@ -61,38 +61,49 @@ def gather(
         agreeing=tuple(name for name, opinion in opinions.items() if _agree(verdict, opinion)),
         passing=tuple(name for name, opinion in opinions.items() if _passes_whole(opinion)),
     )
-    scope = scope_of({**worker.facts, **case.arguments})
-    template = examiner.spec.template(backend.dialect, scope)
-    assert not isinstance(template, str)
-    code = program(
-        backend.dialect, make_call(template, case, scope, backend.presentations), worker.facts
-    )
-    record = casefile.CaseFile(
+    code = program(examiner, failure)
+    record = _case_file(examiner, finding, failure, code.call)
+    script = write_script(finding, examiner.worker, code, failure)
+    return Evidence(finding, record.model_dump_json(indent=1) + "\n", script, case.size)
+
+
+def _case_file(
+    examiner: Examiner, finding: Finding, failure: Failure, call: str
+) -> casefile.CaseFile:
+    case, verdict = failure.case, failure.verdict
+    expectation = verdict.expectation or Expectation((), None, ())
+    invalid = None
+    if case.invalid and verdict.invalid:
+        changes = casefile.encode_all(case.invalid.changes)
+        invalid = casefile.StoredInvalid(rule=case.invalid.rule, changes=changes)
+    imprecise = finding.kind is Kind.STATIC_IMPRECISE
+    return casefile.CaseFile(
         format=1,
-        backend=backend.name,
+        backend=finding.backend,
         op=finding.op,
         dtype=case.dtype,
-        kind=verdict.kind,
-        arguments={name: casefile.encode(value) for name, value in case.arguments.items()},
+        kind=finding.kind,
+        arguments=casefile.encode_all(case.arguments),
         presentations=dict(case.presentations),
+        hidden=dict(case.hidden),
+        invalid=invalid,
+        inference=examiner.caller.task.inference,
         id=finding.id,
         trigger=finding.trigger,
         symptom=finding.symptom,
-        version=worker.version,
-        call=code.call,
+        version=examiner.worker.version,
+        call=call,
         detail=verdict.detail,
         differences=[
             casefile.Documented(reason=each.reason, docs=each.docs)
-            for each in verdict.expectation.differences
+            for each in expectation.differences
         ],
-        expected=[casefile.StoredTensor.of(each.value) for each in verdict.expectation.outputs],
+        expected=[casefile.StoredTensor.of(each.value) for each in expectation.outputs],
         observed=[casefile.StoredTensor.of(output) for output in verdict.outputs],
         wrong=_wrong_elements(verdict),
+        inferred=[spell_inferred(each.inferred) for each in verdict.claims],
+        to_infer=[spell_inferred(c.least if imprecise else c.truth) for c in verdict.claims],
     )
-    script = write_script(
-        finding, backend, worker.version, worker.timeout, code, case, verdict.expectation
-    )
-    return Evidence(finding, record.model_dump_json(indent=1) + "\n", script, case.size)
 
 
 def _passes_whole(opinion: Verdict) -> bool:
@@ -123,8 +134,8 @@ def _agree(verdict: Verdict, opinion: Verdict) -> bool:
 
 
 def _wrong_elements(verdict: Verdict) -> list[casefile.WrongElement]:
-    assert verdict.expectation is not None
-    if verdict.kind not in (Kind.VALUE, Kind.ACCURACY) or verdict.expectation.checker:
+    compared = verdict.kind in (Kind.VALUE, Kind.ACCURACY)
+    if not (compared and verdict.expectation) or verdict.expectation.checker:
         return []
     pairs = enumerate(zip(verdict.outputs, verdict.expectation.outputs, strict=True))
     return [

@@ -17,7 +17,6 @@ from opconform.vocabulary import Kind
 from opconform_reference.answer import Array
 
 # The budget counts evaluations, not time, so that every machine shrinks to the same case.
-_BUDGET = 200
 _COST_OF_FAILING: dict[Kind | None, int] = {Kind.CRASH: 6, Kind.TIMEOUT: 100}
 
 
@@ -27,7 +26,8 @@ def shrink(examiner: Examiner, failure: Failure) -> Failure:
 
 class _Shrinker:
     def __init__(self, examiner: Examiner, failure: Failure) -> None:
-        self._examiner, self._spec, self._budget = examiner, examiner.spec, _BUDGET
+        self._examiner, self._spec = examiner, examiner.spec
+        self._budget = examiner.caller.pace.shrinking
         self._seen = {_fingerprint(failure.case)}
         self._best = failure
 
@@ -41,10 +41,19 @@ class _Shrinker:
         for name in list(self._case.presentations):
             kept = {n: way for n, way in self._case.presentations.items() if n != name}
             self._accept(replace(self._case, presentations=kept))
+        for name in list(self._case.hidden):
+            self._accept(self._hiding(name, ()))
+            for axis in self._case.hidden.get(name) or ():
+                axes = self._case.hidden.get(name) or ()
+                self._accept(self._hiding(name, tuple(each for each in axes if each != axis)))
         for simplify in (np.ones_like, np.rint, _two_digits):
             for name, array in valued_operands(self._spec, self._case).items():
                 self._simplify_values(name, simplify, 0, comparable(array).size)
         return self._best
+
+    def _hiding(self, name: str, axes: tuple[int, ...]) -> Case:
+        hidden = {**self._case.hidden, name: axes}
+        return replace(self._case, hidden={n: each for n, each in hidden.items() if each != ()})
 
     def _simplify_choices(self) -> bool:
         before = self._best
@@ -145,7 +154,7 @@ def _weight(case: Case) -> tuple[int, int]:
 
 def _fingerprint(case: Case) -> int:
     tensors = {name: (array.shape, hash(array.tobytes())) for name, array in case.operands.items()}
-    return hash(repr((case.arguments_with(tensors), case.presentations)))
+    return hash(repr((case.arguments_with(tensors), case.presentations, case.hidden)))
 
 
 def _two_digits(values: Array) -> Array:

@@ -40,11 +40,11 @@ class Sightings:
         if failure.case.size < sighting.smallest.case.size:
             sighting.smallest = failure
 
-    def same_hang(self, case: Case, verdict: Verdict, tags: Collection[str]) -> Failure | None:
-        """An earlier time-out of the same class. Triage would wait out the limit many times."""
+    def known(self, case: Case, verdict: Verdict, tags: Collection[str]) -> Failure | None:
+        """An earlier failure in the same manner whose trigger the case has."""
+        manner = _manner(Failure(case, verdict, ()))
         for each in (sighting.smallest for sighting in self._seen.values()):
-            hung = each.verdict.kind is verdict.kind is Kind.TIMEOUT
-            if hung and each.case.dtype == case.dtype and set(each.trigger) <= set(tags):
+            if _manner(each) == manner and set(each.trigger) <= set(tags):
                 return each
         return None
 
@@ -62,4 +62,4 @@ def _manner(failure: Failure) -> tuple[object, ...]:
     verdict = failure.verdict
     told_by_message = verdict.kind in (Kind.ERROR, Kind.CRASH)
     words = re.findall(r"[A-Za-z]+", verdict.detail) if told_by_message else None
-    return failure.case.dtype, verdict.kind, verdict.symptom, words
+    return failure.case.dtype, verdict.kind, verdict.symptom, verdict.invalid, words

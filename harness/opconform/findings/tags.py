@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from opconform.case import Case, Presentation, Role
+from opconform.case import PRESENTATION_TAGS, UNKNOWN_DIM, UNKNOWN_RANK, Case, Role
 from opconform.compare.acceptance import comparable
 from opconform.compare.expected import from_comparable
 from opconform.generate.cases import redraw
@@ -15,11 +15,7 @@ from opconform_reference.answer import Array
 from opconform_reference.precision import is_inexact
 
 PLAIN = "plain"
-
-_PRESENTATIONS = {
-    "constant": (Presentation.CONSTANT,),
-    "strided": (Presentation.TRANSPOSED, Presentation.STEPPED),
-}
+_INVALID = "invalid="
 
 _Test = Callable[[Array], Array]
 _FLOAT_TESTS: dict[str, _Test] = {
@@ -40,7 +36,8 @@ def _large(x: Array) -> Array:
 
 
 def spell(tags: Collection[str]) -> str:
-    return "+".join(tags) or PLAIN
+    """An unknown rank leaves the dimensions unknown too, which goes without saying."""
+    return "+".join(t for t in tags if t != UNKNOWN_DIM or UNKNOWN_RANK not in tags) or PLAIN
 
 
 def valued_operands(spec: Spec, case: Case) -> dict[str, Array]:
@@ -52,8 +49,10 @@ def valued_operands(spec: Spec, case: Case) -> dict[str, Array]:
 
 def tags_of(spec: Spec, case: Case) -> tuple[str, ...]:
     """The classes that the case belongs to, in the order in which they are taken out."""
-    ways = set(case.presentations.values())
-    tags = [tag for tag, forms in _PRESENTATIONS.items() if ways.intersection(forms)]
+    tags = [_INVALID + case.invalid.rule] if case.invalid else []
+    tags += [UNKNOWN_DIM] if case.hidden else []
+    tags += [UNKNOWN_RANK] if None in case.hidden.values() else []
+    tags += sorted({PRESENTATION_TAGS[way] for way in case.presentations.values()})
     values = [(_tests(array), comparable(array)) for array in valued_operands(spec, case).values()]
     tags += [
         tag
@@ -70,8 +69,12 @@ def tags_of(spec: Spec, case: Case) -> tuple[str, ...]:
 
 def without(spec: Spec, case: Case, tag: str) -> Case | None:
     """The case with one class replaced by its ordinary form, if the spec allows that."""
-    if tag in _PRESENTATIONS:
-        kept = {n: way for n, way in case.presentations.items() if way not in _PRESENTATIONS[tag]}
+    if case.invalid and tag == _INVALID + case.invalid.rule:
+        return replace(case, invalid=None)
+    if tag in (UNKNOWN_DIM, UNKNOWN_RANK):
+        return replace(case, hidden={}) if tag == UNKNOWN_DIM else case.with_known_ranks()
+    if tag in PRESENTATION_TAGS.values():
+        kept = {n: way for n, way in case.presentations.items() if PRESENTATION_TAGS[way] != tag}
         return replace(case, presentations=kept)
     if tag in VALUE_TAGS:
         return redraw(

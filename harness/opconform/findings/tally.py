@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 
 from opconform.compare.verdict import Verdict
 from opconform.findings.evidence import Evidence
+from opconform.vocabulary import Outcome
 
 
 @dataclass(kw_only=True)
@@ -15,6 +16,11 @@ class Counts:
         masked_elements: Elements that were not compared, because no standard defines them.
         flushed: Cases that passed only with subnormal numbers taken for zero.
         zero_sign: Cases that passed with a zero of the other sign.
+        rejected: The passed cases that also had an invalid call, which was rejected.
+        unsampled: The skipped cases that lie outside a slow mode's share.
+        static_passed: Inferences that were checked and right. They are no part of ``cases``.
+        static_failed: Inferences that were checked and wrong.
+        rejected_early: The passed inferences that also rejected an invalid call.
     """
 
     passed: int = 0
@@ -25,10 +31,20 @@ class Counts:
     masked_elements: int = 0
     flushed: int = 0
     zero_sign: int = 0
+    rejected: int = 0
+    unsampled: int = 0
+    static_passed: int = 0
+    static_failed: int = 0
+    rejected_early: int = 0
 
     @property
     def cases(self) -> int:
         return self.passed + self.failed + self.unsupported + self.skipped + self.inconclusive
+
+    @property
+    def checks(self) -> int:
+        """The executed cases and the inferences that came to a verdict."""
+        return self.passed + self.failed + self.static_passed + self.static_failed
 
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(**{name: getattr(self, name) + getattr(other, name) for name in COUNTS})
@@ -42,6 +58,13 @@ def count(counts: Counts, verdict: Verdict) -> None:
     counts.masked_elements += verdict.masked
     counts.flushed += verdict.flushed
     counts.zero_sign += verdict.zero_sign
+    counts.rejected += verdict.invalid and verdict.outcome is Outcome.PASSED
+
+
+def count_static(counts: Counts, verdict: Verdict) -> None:
+    counts.static_passed += verdict.outcome is Outcome.PASSED
+    counts.static_failed += verdict.outcome is Outcome.FAILED
+    counts.rejected_early += verdict.invalid and verdict.outcome is Outcome.PASSED
 
 
 @dataclass(frozen=True)

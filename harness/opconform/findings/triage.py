@@ -30,8 +30,9 @@ class Failure:
 
 def triage(examiner: Examiner, case: Case, verdict: Verdict) -> Failure | None:
     """None if the case, seen to fail in a batch, does not fail alone."""
-    spec, ways = examiner.spec, examiner.backend.presentations
-    case = replace(case, presentations={n: w for n, w in case.presentations.items() if w in ways})
+    spec, case = examiner.spec, examiner.caller.presented(case)
+    case = case if verdict.invalid else replace(case, invalid=None)
+    attempts = _ATTEMPTS if examiner.caller.pace.quick else 1
     failure = original = Failure(case, verdict, tags_of(spec, case))
 
     def tried(candidate: Case | None) -> Failure | None:
@@ -41,7 +42,7 @@ def triage(examiner: Examiner, case: Case, verdict: Verdict) -> Failure | None:
         result = examiner.examine(candidate)
         return Failure(candidate, result, tags) if _same_defect(failure.verdict, result) else None
 
-    while found := next(filter(None, map(tried, _simpler(spec, failure))), None):
+    while found := next(filter(None, map(tried, _simpler(spec, failure, attempts))), None):
         failure = found
     if failure.verdict.kind is Kind.ACCURACY:
         # An error in proportion to the result looks like rounding wherever the result is small.
@@ -53,16 +54,16 @@ def triage(examiner: Examiner, case: Case, verdict: Verdict) -> Failure | None:
     return failure
 
 
-def _simpler(spec: Spec, failure: Failure) -> Iterator[Case | None]:
+def _simpler(spec: Spec, failure: Failure, attempts: int) -> Iterator[Case | None]:
     """The case without each of its classes, and then the tries that rule out a lucky cure."""
     removed = {}
     for tag in failure.trigger:
         removed[tag] = without(spec, failure.case, tag)
         yield removed[tag]
-    if not failure.verdict.symptom:
+    if failure.verdict.kind not in (Kind.VALUE, Kind.ACCURACY):
         return
     special = set(failure.trigger) & set(VALUE_TAGS)
-    for attempt in range(_ATTEMPTS):
+    for attempt in range(attempts):
         # A small error shows on some values and not on others.
         if special and failure.verdict.symptom == ORDINARY_SYMPTOM:
             yield with_plain_values(spec, failure.case, attempt)
@@ -73,4 +74,5 @@ def _simpler(spec: Spec, failure: Failure) -> Iterator[Case | None]:
 
 
 def _same_defect(before: Verdict, after: Verdict) -> bool:
-    return after.kind is before.kind or (before.kind, after.kind) == (Kind.ACCURACY, Kind.VALUE)
+    graver = (before.kind, after.kind) == (Kind.ACCURACY, Kind.VALUE)
+    return after.invalid == before.invalid and (after.kind is before.kind or graver)

@@ -6,13 +6,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from opconform.case import Case, Choice, Presentation
+from opconform.case import Case, Choice
 from opconform.errors import SpecError
 from opconform.generate.dice import Dice
 from opconform.generate.drawing import Drawing, Unsatisfied, options_of
 from opconform.generate.options import options_at
 from opconform.generate.proposals import Proposals, Replay
 from opconform.generate.strata import ShapeClass, Stratum, stratum_at
+from opconform.generate.ways import with_ways, with_ways_of
 from opconform.spec import draws
 from opconform.spec.spec import Spec
 from opconform_reference.answer import Array
@@ -47,7 +48,7 @@ def draw_case(spec: Spec, seed: int, index: int) -> Case:
                 ) from None
             attempt += 1
         else:
-            return replace(case, presentations=_presentations(case, dice))
+            return with_ways(spec, case, stratum, dice)
 
 
 @np.errstate(all="ignore")
@@ -70,8 +71,7 @@ def redraw(
         new = Drawing(spec, Replay(case.dtype, choices, operands, from_end, attempt)).draw()
     except Unsatisfied:
         return None
-    kept = {name: way for name, way in case.presentations.items() if name in new.operands}
-    return replace(new, presentations=kept) if kept else new
+    return with_ways_of(spec, new, case)
 
 
 @lru_cache(maxsize=8)
@@ -102,13 +102,3 @@ def _able_to_take(spec: Spec, kind: ShapeClass) -> list[str]:
         return [name for name, (low, _) in ranges.items() if low == 0]
     needed = min(kind.lengths[0], max((high for _, high in ranges.values()), default=0))
     return [name for name, (_, high) in ranges.items() if high >= needed]
-
-
-def _presentations(case: Case, dice: Dice) -> dict[str, Presentation]:
-    if dice.chance(0.6) or not case.operands:
-        return {}
-    way = dice.one_of(
-        (Presentation.CONSTANT,) * 2 + (Presentation.TRANSPOSED, Presentation.STEPPED)
-    )
-    names = dice.shuffled(list(case.operands))
-    return dict.fromkeys(names[: dice.between(1, len(names))], way)

@@ -31,6 +31,7 @@ class Plan:
     timeout: float
     specs: tuple[str, ...]
     python: Mapping[str, str]
+    plugins: tuple[str, ...] = ()
 
     def units(self, catalogue: Catalogue) -> Iterator[Unit]:
         for op in self.ops:

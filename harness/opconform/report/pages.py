@@ -22,6 +22,11 @@ _MEANINGS = {
     Kind.SHAPE: "the result has the wrong shape",
     Kind.DTYPE: "the result has the wrong dtype",
     Kind.VALUE: "the result is wrong",
+    Kind.ACCEPTS_INVALID: "an input that the framework's own contract forbids gave a result",
+    Kind.STATIC_SHAPE: "the inferred shape contradicts the real result",
+    Kind.STATIC_TYPE: "the inferred type contradicts the real result",
+    Kind.LATE_REJECTION: "an invalid input passed graph building although its shapes were known",
+    Kind.STATIC_IMPRECISE: "inference lost a dimension or a type that the known inputs determine",
     Kind.ACCURACY: "off by more than the op allows, but no more than rounding at unit scale",
 }
 

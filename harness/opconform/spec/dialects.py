@@ -4,21 +4,34 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+_FACTS = {"backend": "", "device": "cpu", "eager": False}
+
 
 @dataclass(frozen=True)
 class Dialect:
-    """``facts`` are what a backend reports for conditions to use, with the values `check` tries."""
+    """What a binding may use.
+
+    Attributes:
+        modules: The names that the driver provides.
+        operators: Whether a binding describes a graph, of operators with capitalised names.
+        constant: The source that embeds an operand, given the name of its data.
+        facts: What conditions may ask of a backend, with the values that `check` tries.
+    """
 
     modules: tuple[str, ...] = ()
-    capitalised_operators: bool = False
-    facts: Mapping[str, Any] = field(default_factory=dict)
+    operators: bool = False
+    constant: str = "{}"
+    facts: Mapping[str, Any] = field(default_factory=_FACTS.copy)
 
     def provides(self, name: str) -> bool:
-        return name in self.modules or (self.capitalised_operators and name[0].isupper())
+        return name in self.modules or (self.operators and name[0].isupper())
 
 
 DIALECTS = {
-    "tensorflow": Dialect(modules=("tf",)),
-    "torch": Dialect(modules=("torch", "F")),
-    "onnx": Dialect(capitalised_operators=True, facts={"opset": 21}),
+    "tensorflow": Dialect(("tf", "TensorProto", "with_full_type"), constant="tf.constant({})"),
+    "torch": Dialect(("torch", "F"), constant="torch.tensor(**{})"),
+    "onnx": Dialect(operators=True, facts={**_FACTS, "opset": 21}),
+    "keras": Dialect(("keras", "ops"), constant="ops.convert_to_tensor({})"),
+    "jax": Dialect(("jax", "jnp", "lax"), constant="jnp.asarray({})"),
+    "caffe2": Dialect(operators=True),
 }

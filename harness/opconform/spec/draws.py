@@ -20,6 +20,8 @@ class Entry(Section):
     """The value when `when` does not hold; None by default."""
     optional: bool = False
     """Leave the entry out, as None, in some cases."""
+    form: bool = False
+    """Bindings see the entry, though the reference does not: it chooses among equal spellings."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -54,6 +56,8 @@ class TensorDraw(FreeShape):
     """Spread the values evenly over this range, in place of the classes of values."""
     seldom: Expr | None = None
     """Elements for which this holds are replaced by ordinary ones in most cases."""
+    opaque: bool = False
+    """Inference need not look at the values, even where they are constant."""
 
 
 class ShapeDraw(FreeShape):
@@ -97,7 +101,7 @@ class SizesDraw(Sizes):
 
 class Options(Entry):
     trigger: bool | None = None
-    """Whether a trigger may name the entry. By default it may if the reference takes it."""
+    """Whether a trigger may name the entry. By default it may if bindings see it."""
 
 
 class ChoiceDraw(Options):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from opconform.dtypes import DTYPES
+from opconform.spec import encodings
 from opconform_reference import precision
 from opconform_reference.answer import Array
 from opconform_reference.precision import DType
@@ -46,6 +47,11 @@ HELPERS: dict[str, Any] = {
     "broadcast_shapes": np.broadcast_shapes,
     "replaced": _replaced,
     "nhwc_padding": _nhwc_padding,
+    "lowest": lambda x: -math.inf if precision.is_float(x.dtype) else np.iinfo(x.dtype).min,
+    "array": np.array,
+    "resized": np.resize,
+    "tensorflow_fields": encodings.tensorflow_fields,
+    "onnx_fields": encodings.onnx_fields,
 }
 
 _BUILTINS = (

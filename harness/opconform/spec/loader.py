@@ -3,6 +3,7 @@
 import builtins
 import inspect
 import keyword
+import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
@@ -31,13 +32,14 @@ def load_spec(path: Path, built_in_references: Mapping[str, str]) -> Spec:
     arguments = _arguments(source, file, reference, tensors)
     for requirement in file.require:
         requirement.check_names(file.draw)
-    if file.returns:
-        file.returns.check_names(arguments)
+    for stated in filter(None, (file.returns, file.full_type)):
+        stated.check_names(arguments)
     for rule in file.accuracy:
         _check_names(rule, arguments)
         if rule.property:
             functions[rule.property] = _checker(source, address, rule.property)
     _check_differences(source, file, reference, arguments)
+    _check_invalid(source, file, arguments)
     templates = _templates(file, arguments, tensors)
     return Spec(source, file, reference, arguments, functions, templates)
 
@@ -129,7 +131,10 @@ def _arguments(
     for name in tensors:
         if name not in parameters:
             raise source.error(("draw", name), f"the reference has no parameter {name!r}")
-    return tuple(name for name in file.draw if name in parameters)
+    for name, entry in file.draw.items():
+        if entry.form and name in parameters:
+            raise source.error(("draw", name), f"{name} is no form: the reference takes it")
+    return tuple(name for name, entry in file.draw.items() if name in parameters or entry.form)
 
 
 def _checker(source: Source, reference: str, name: str) -> Function:
@@ -152,6 +157,22 @@ def _check_differences(
             if option not in options:
                 trail = ("differences", position, "options", option)
                 raise source.error(trail, unknown("option of the reference", option, options))
+
+
+def _check_invalid(source: Source, file: SpecFile, arguments: Collection[str]) -> None:
+    for name, rule in file.invalid.items():
+        if not re.fullmatch(r"[a-z0-9][a-z0-9_-]*", name):
+            problem = "must be named in a-z, digits, hyphens and underscores"
+            raise source.error(("invalid", name), f"the invalid input {name!r} {problem}")
+        for key in rule.changes:
+            if key not in arguments:
+                raise source.error(
+                    ("invalid", name, "set", key), unknown("argument", key, arguments)
+                )
+        for dialect in rule.rejected_by:
+            for field, expression in rule.expressions():
+                facts = DIALECTS[dialect].facts if field == "unless" else ()
+                expression.check_names([*arguments, *facts])
 
 
 def _templates(

@@ -91,6 +91,40 @@ class Difference(Section):
     """True for the elements that the framework documents as undefined."""
 
 
+def _all_or_listed(value: Any) -> Any:
+    return list(DIALECTS) if lowered(value) == "all" else listed(value)
+
+
+Dialects = Annotated[
+    tuple[Dialect, ...],
+    BeforeValidator(
+        _all_or_listed, json_schema_input_type=Literal["all"] | Dialect | list[Dialect]
+    ),
+]
+
+
+class InvalidInput(Section):
+    """A way to break one rule of a valid case."""
+
+    changes: dict[str, Expr] = Field(alias="set", min_length=1)
+    """The arguments to replace."""
+    when: Expr | None = None
+    """The valid cases that this turns into invalid ones."""
+    rejected_by: Dialects = Field(min_length=1)
+    """The dialects whose own contract forbids the input, or `all`."""
+    early: Dialects = ()
+    """Those of them that must reject it while they build a graph, if its shapes are known."""
+    unless: Expr | None = None
+    """Where that contract does not hold, as on a device that documents another behaviour."""
+
+    @model_validator(mode="after")
+    def _early_ones_reject(self) -> Self:
+        stray = [name for name in self.early if name not in self.rejected_by]
+        if stray and self.early != tuple(DIALECTS):
+            raise complaint(f"{stray[0]!r} is under 'early', but not under 'rejected_by'", "early")
+        return self
+
+
 def _ends_unconditionally(alternatives: tuple[Alternative, ...]) -> tuple[Alternative, ...]:
     if not alternatives or alternatives[-1].when is not None:
         raise complaint("the last alternative must have no 'when', so that one always applies")
@@ -132,3 +166,11 @@ class SpecFile(Section):
         min_length=1
     )
     differences: tuple[Difference, ...] = ()
+    invalid: Annotated[dict[str, InvalidInput], BeforeValidator(lowered_keys)] = Field(
+        default_factory=dict
+    )
+    """Inputs that frameworks must reject, by the name that triggers give them."""
+    full_type: Expr | None = None
+    """TensorFlow's full type of the result: None if none is declared, "" if it must be refused."""
+    slow: Dialects = ()
+    """The dialects that compile this op even in eager mode, and so take a share of its cases."""

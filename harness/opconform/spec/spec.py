@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from opconform.dtypes import expand
 from opconform.spec.code import Function
@@ -21,7 +21,8 @@ class Spec:
     """One op.
 
     Attributes:
-        arguments: The drawn entries that the reference takes. The rest only help to draw them.
+        arguments: The drawn entries that the reference takes, and the forms. The rest only help
+            to draw them.
         functions: The draw functions and property checkers, by the text that names them.
         templates: Each binding's call, split for the worker.
     """
@@ -50,6 +51,14 @@ class Spec:
     @cached_property
     def tensors(self) -> dict[str, TensorDraw]:
         return {name: e for name, e in self.file.draw.items() if isinstance(e, TensorDraw)}
+
+    @cached_property
+    def forms(self) -> frozenset[str]:
+        return frozenset(name for name, entry in self.file.draw.items() if entry.form)
+
+    def without_forms(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments as the reference and a property checker take them."""
+        return {name: value for name, value in arguments.items() if name not in self.forms}
 
     @cached_property
     def dtypes(self) -> tuple[str, ...]:

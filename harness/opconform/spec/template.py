@@ -17,11 +17,14 @@ from opconform.spec.functions import HELPERS
 _METADATA = ("shape", "ndim", "size", "dtype")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Template:
-    """``source`` uses the framework's names, the ``arguments`` and the keys of ``computed``."""
+    """``source`` uses the ``provided`` names, the ``arguments`` and the keys of ``computed``."""
 
+    dialect: Dialect
+    place: str
     source: str
+    provided: frozenset[str]
     arguments: tuple[str, ...]
     computed: Mapping[str, Expression]
 
@@ -37,7 +40,12 @@ def split(
     tree = splitter.visit(copy.deepcopy(call.tree))
     used = set(free_names(tree))
     return Template(
-        ast.unparse(tree), tuple(name for name in arguments if name in used), splitter.computed
+        dialect,
+        call.place,
+        ast.unparse(tree),
+        frozenset(provided),
+        tuple(name for name in arguments if name in used),
+        splitter.computed,
     )
 
 

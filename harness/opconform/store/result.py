@@ -52,7 +52,7 @@ class RunResult:
             "it was stopped before its end": not self.finished,
             f"{' and '.join(missing)} could not start": bool(missing),
             "it had harness errors": ours,
-            "nothing was checked": total.passed + total.failed == 0,
+            "nothing was checked": total.checks == 0,
         }
         return tuple(reason for reason, holds in reasons.items() if holds)
 

@@ -1,4 +1,4 @@
-"""The script that starts a worker: ``python launch.py ADAPTER CONTROL_FD``."""
+"""The script that starts a worker: ``python launch.py DRIVER CONTROL_FD``."""
 
 import importlib.util
 import os

@@ -1,78 +1,124 @@
-"""The loop in a worker: run each call of a batch, and answer at once."""
+"""The loop in a worker: carry out each call of a request, and answer at once."""
 
 from __future__ import annotations
 
 import importlib
 import resource
 import sys
-from collections.abc import Callable
+import traceback
+from collections.abc import Iterator
 from functools import cache
-from types import CodeType
+from types import ModuleType
 from typing import Any
 
-from .adapter import Adapter, BindingFault, Unsupported
-from .wire import Channel, DTypeName, Tensor
+from .protocol import BindingFault, Call, DTypeName, Graph, Tensor, Unsupported
+from .wire import Channel
 
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+_BINDING = "<binding>"
+
+Answer = dict[str, Any]
 
 
-def load_adapter(address: str) -> Callable[[], Adapter]:
-    module, _, name = address.partition(":")
-    adapter: Callable[[], Adapter] = getattr(importlib.import_module(module, __package__), name)
-    return adapter
+def load_driver(name: str) -> ModuleType:
+    return importlib.import_module(f".drivers.{name}", __package__)
 
 
-def serve(address: str, channel: Channel) -> None:
+def serve(name: str, channel: Channel) -> None:
     try:
-        adapter = load_adapter(address)()
+        server = _Server(load_driver(name), channel.receive())
     except Exception as error:
         channel.send({"failure": _describe(error)})
         return
-    channel.send({"version": adapter.version, "facts": adapter.facts})
+    channel.send({"facts": server.facts})
     start = _peak_memory()
     while True:
-        for source, values in channel.receive():
-            # One answer per call tells the harness which call a crash belongs to.
-            channel.send(_answer(adapter, source, values))
+        # One answer per call tells the harness which call a crash belongs to.
+        for answer in server.answers(*channel.receive()):
+            channel.send(answer)
         channel.send({"growth": _peak_memory() - start})
 
 
-def _answer(adapter: Adapter, source: str, values: dict[str, Any]) -> dict[str, Any]:
-    try:
-        scope = adapter.names(_compiled(source))
-        scope.update({name: _convert(adapter, name, value) for name, value in values.items()})
-    except Unsupported as error:
-        return {"unsupported": str(error)}
-    except Exception as error:
-        return {"fault": f"cannot pass the arguments: {_describe(error)}"}
-    try:
-        result = eval(_compiled(source), scope)
-        return {
-            "outputs": adapter.fetch(
-                list(result) if isinstance(result, (tuple, list)) else [result]
-            )
-        }
-    except Unsupported as error:
-        return {"unsupported": str(error)}
-    except BindingFault as error:
-        return {"fault": str(error)}
-    except Exception as error:
-        return {"raised": _describe(error)}
+class _Server:
+    def __init__(self, driver: ModuleType, settings: dict[str, Any]) -> None:
+        self._driver, self._settings = driver, settings
+        self.facts = self._call("start")
+        settings.update(self.facts)
 
+    def answers(self, task: str, together: bool, calls: list[Call]) -> Iterator[Answer]:
+        shared = self._share(task, calls) if together else {}
+        for position, call in enumerate(calls):
+            yield shared.get(position) or self._answer(task, call)
 
-def _convert(adapter: Adapter, name: str, value: Any) -> Any:
-    if isinstance(value, Tensor):
-        return adapter.tensor(name, value)
-    if isinstance(value, DTypeName):
-        return adapter.dtype(value.name)
-    if isinstance(value, list) and value and isinstance(value[0], Tensor):
-        return [adapter.tensor(f"{name}_{i}", item) for i, item in enumerate(value)]
-    return value
+    def _call(self, name: str, *arguments: Any) -> Any:
+        """A driver's function gets the settings that it has keyword-only parameters for."""
+        function = getattr(self._driver, name)
+        code = function.__code__
+        wanted = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
+        return function(*arguments, **{k: self._settings[k] for k in wanted if k in self._settings})
+
+    def _answer(self, task: str, call: Call) -> Answer:
+        try:
+            model = self._model(call)
+        except Unsupported as error:
+            return {"unsupported": str(error)}
+        except Exception as error:
+            return {"fault": f"cannot build the model: {_describe(error)}"}
+        try:
+            return {"outputs": self._call(task, model, call.inputs)}
+        except Unsupported as error:
+            return {"unsupported": str(error)}
+        except BindingFault as error:
+            return {"fault": str(error)}
+        except Exception as error:
+            return {"raised": _describe(error), "depth": _depth_below_binding(error)}
+
+    def _model(self, call: Call) -> Any:
+        if isinstance(call.program, Graph):
+            return self._call("make_model", call.program, call.values)
+        values = {name: self._convert(value) for name, value in call.values.items()}
+        return _case_function(self._driver, call.program)(**values)
+
+    def _convert(self, value: Any) -> Any:
+        if isinstance(value, Tensor):
+            return self._call("as_constant", value)
+        return self._driver.dtype_named(value.name) if isinstance(value, DTypeName) else value
+
+    def _share(self, task: str, calls: list[Call]) -> dict[int, Answer]:
+        """Compile as one model the calls that are likely to work. The others go alone."""
+        hopeful = {}
+        for position, call in enumerate(calls):
+            try:
+                model = self._model(call)
+                self._call("screen", model, call.inputs)
+            except Exception:
+                continue
+            hopeful[position] = (model, call.inputs)
+        return self._halving(f"{task}_together", hopeful)
+
+    def _halving(self, task: str, cases: dict[int, Any]) -> dict[int, Answer]:
+        if len(cases) < 2:
+            return {}
+        try:
+            results = self._call(task, list(cases.values()))
+        except Exception:
+            items = list(cases.items())
+            first, second = dict(items[: len(items) // 2]), dict(items[len(items) // 2 :])
+            return {**self._halving(task, first), **self._halving(task, second)}
+        return {position: {"outputs": outputs} for position, outputs in zip(cases, results)}
 
 
 @cache
-def _compiled(source: str) -> CodeType:
-    return compile(source, "<binding>", "eval")
+def _case_function(driver: ModuleType, source: str) -> Any:
+    defined: dict[str, Any] = {}
+    exec(compile(source, _BINDING, "exec"), vars(driver), defined)
+    return defined["case"]
+
+
+def _depth_below_binding(error: BaseException) -> int | None:
+    """None if the error was raised after the binding had returned."""
+    files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return files[::-1].index(_BINDING) if _BINDING in files else None
 
 
 def _describe(error: BaseException) -> str:

@@ -14,16 +14,16 @@ import socket
 import sys
 import traceback
 
-from .serving import load_adapter, serve
+from .serving import load_driver, serve
 from .wire import Channel
 
 
-def main(adapter: str, control_fd: int) -> None:
+def main(driver: str, control_fd: int) -> None:
     control = Channel(socket.socket(fileno=control_fd))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":  # elsewhere, system libraries do not survive a fork
         try:
-            load_adapter(adapter)
+            load_driver(driver)
         except Exception:
             traceback.print_exc()  # the child tries again, and reports the failure
     while True:
@@ -31,16 +31,16 @@ def main(adapter: str, control_fd: int) -> None:
         if not request:
             os._exit(0)
         if descriptors:
-            control.send(_run_child(adapter, descriptors[0], control))
+            control.send(_run_child(driver, descriptors[0], control))
 
 
-def _run_child(adapter: str, descriptor: int, control: Channel) -> int:
+def _run_child(driver: str, descriptor: int, control: Channel) -> int:
     """Returns the child's exit code, or minus the signal that ended it."""
     child = os.fork()
     if child == 0:
         try:
             control.close()
-            serve(adapter, Channel(socket.socket(fileno=descriptor)))
+            serve(driver, Channel(socket.socket(fileno=descriptor)))
         except BaseException:
             traceback.print_exc()
         finally:

@@ -1,27 +1,24 @@
-"""The messages between harness and worker: a JSON document, followed by the tensors' bytes."""
+"""The messages between harness and worker: a JSON document, followed by the arrays' bytes."""
 
 from __future__ import annotations
 
 import json
 import socket
 import struct
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
+from .protocol import Call, DTypeName, Graph, Inferred, Message, Node, Tensor
+
 _LENGTHS = struct.Struct("<QQ")
 
-
-class Tensor(NamedTuple):
-    """``array`` holds the bits of a bfloat16 tensor as uint16, since NumPy has no such dtype."""
-
-    dtype: str
-    array: np.ndarray[Any, Any]
-    presentation: str = "fed"
-
-
-class DTypeName(NamedTuple):
-    name: str
+_RECORDS = (Call, DTypeName, Graph, Inferred, Message, Node, Tensor, slice, complex)
+_BUILDERS: dict[str, Any] = {
+    "tuple": lambda *items: items,
+    "bytes": bytes.fromhex,
+    **{record.__name__: record for record in _RECORDS},
+}
 
 
 def pack(message: Any) -> bytes:
@@ -33,29 +30,22 @@ def pack(message: Any) -> bytes:
 def _encode(value: Any, blobs: list[bytes]) -> Any:
     if value is None or isinstance(value, (str, int, float)):
         return value
-    if isinstance(value, Tensor):
-        blobs.append(value.array.tobytes())
-        return {"$": "tensor", "of": [value.dtype, value.array.shape, value.presentation]}
+    if isinstance(value, tuple):
+        return {"$": type(value).__name__, "of": [_encode(item, blobs) for item in value]}
     if isinstance(value, list):
         return [_encode(item, blobs) for item in value]
     if isinstance(value, dict):
         return {key: _encode(item, blobs) for key, item in value.items()}
-    if isinstance(value, tuple):
-        kind = "dtype" if isinstance(value, DTypeName) else "tuple"
-        return {"$": kind, "of": [_encode(item, blobs) for item in value]}
+    if isinstance(value, np.ndarray):
+        blobs.append(value.tobytes())
+        return {"$": "array", "of": [value.shape, value.dtype.str]}
     if isinstance(value, slice):
         return {"$": "slice", "of": [value.start, value.stop, value.step]}
     if isinstance(value, complex):
         return {"$": "complex", "of": [value.real, value.imag]}
+    if isinstance(value, bytes):
+        return {"$": "bytes", "of": [value.hex()]}
     raise TypeError(f"a {type(value).__name__} cannot be sent to a worker")
-
-
-_BUILDERS: dict[str, Any] = {
-    "tuple": lambda *items: items,
-    "dtype": DTypeName,
-    "slice": slice,
-    "complex": complex,
-}
 
 
 class Channel:
@@ -75,14 +65,12 @@ class Channel:
 
         def build(item: dict[str, Any]) -> Any:
             nonlocal offset
-            if item.get("$") != "tensor":
+            if item.get("$") != "array":
                 return _BUILDERS[item["$"]](*item["of"]) if "$" in item else item
-            dtype, shape, presentation = item["of"]
-            array = np.ndarray(
-                shape, "uint16" if dtype == "bfloat16" else dtype, blob, offset
-            ).copy()
+            shape, dtype = item["of"]
+            array = np.ndarray(shape, dtype, blob, offset).copy()
             offset += array.nbytes
-            return Tensor(dtype, array, presentation)
+            return array
 
         return json.loads(document, object_hook=build)
 

@@ -4,26 +4,33 @@ import base64
 import math
 import textwrap
 import zlib
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from opconform.backends.worker.wire import DTypeName
 from opconform.compare.verdict import portable
 from opconform_reference.answer import Array
 
 _MOST_SPELLED = 128
 
 
-def literal(value: Any, dtype: Callable[[str], str] = "np.dtype({!r})".format) -> str:
-    """``dtype`` spells a dtype, given its name."""
-    if isinstance(value, DTypeName | np.dtype):
-        return dtype(value.name)
+def literal(value: Any) -> str:
+    if isinstance(value, np.dtype):
+        return f"np.dtype({value.name!r})"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{key!r}: {literal(item)}' for key, item in value.items())}}}"
+    if isinstance(value, tuple) and hasattr(value, "_field_defaults"):
+        fields = list(zip(value._fields, value, strict=True))  # type: ignore[attr-defined]
+        given = (
+            f"{name}={literal(item)}" if name in value._field_defaults else literal(item)
+            for name, item in fields
+            if name not in value._field_defaults or item != value._field_defaults[name]
+        )
+        return f"{type(value).__name__}({', '.join(given)})"
     if isinstance(value, np.ndarray):
         return array_literal(value)
     if isinstance(value, list | tuple):
-        items = ", ".join(literal(item, dtype) for item in value)
+        items = ", ".join(literal(item) for item in value)
         return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
     if isinstance(value, complex):
         return f"complex({literal(value.real)}, {literal(value.imag)})"

@@ -1,48 +1,57 @@
 """Assembles a reproducer from the framework's part, the expectation and the comparing code."""
 
 import inspect
+import sys
 import textwrap
 from functools import cache
 
 import jinja2
 
-from opconform.backends.registry import MISUSE, Backend
-from opconform.case import Case
-from opconform.compare import acceptance
+from opconform.backends.backend import ONE_THREAD
+from opconform.backends.messages import not_like
+from opconform.backends.process import Worker
+from opconform.compare import acceptance, claims
 from opconform.compare.expected import distinct
 from opconform.compare.oracle import Expectation
 from opconform.findings.finding import Finding
 from opconform.findings.reproducer import literals
-from opconform.findings.reproducer.calls import Program
+from opconform.findings.reproducer.program import Program
+from opconform.findings.triage import Failure
 from opconform.vocabulary import Kind
 from opconform_reference.precision import float_format, is_inexact
 
 
-def write_script(
-    finding: Finding,
-    backend: Backend,
-    version: str,
-    timeout: float,
-    program: Program,
-    case: Case,
-    expectation: Expectation,
-) -> str:
+def write_script(finding: Finding, worker: Worker, program: Program, failure: Failure) -> str:
+    case, verdict, backend = failure.case, failure.verdict, worker.backend
+    expectation = verdict.expectation or Expectation((), None, ())
     checker = expectation.checker
-    by_range = [acceptance.comparable, acceptance.outside, acceptance.relaxed]
-    copied: list[object] = [checker.check] if checker else [*by_range]
+    copied: list[object] = []
+    if verdict.claims:
+        copied = [claims.misjudged, claims.spell_inferred]
+    elif checker:
+        copied = [checker.check]
+    elif verdict.expectation:
+        copied = [acceptance.comparable, acceptance.outside, acceptance.relaxed]
     tiny = {x.dtype for x in case.operands.values() if is_inexact(x.dtype)}
+    imports = dict.fromkeys(program.driver.imports.keys() - {"import numpy as np"})
+    standard = {
+        line for line in imports if line.split()[1].split(".")[0] in sys.stdlib_module_names
+    }
     values = {
         "finding": finding,
-        "title": f"{finding.backend} {version}",
-        "timeout": timeout,
-        "environment": backend.environment_defaults,
+        "verdict": verdict,
+        "title": f"{finding.backend} {worker.version}",
+        "timeout": worker.timeout,
+        "environment": {**ONE_THREAD, **backend.environment},
         "program": program,
+        "standard_imports": standard,
+        "framework_imports": sorted(imports.keys() - standard, key=lambda line: line.split()[1]),
         "may_raise": expectation.may_raise and finding.kind in (Kind.CRASH, Kind.TIMEOUT),
         "outputs": [(each, distinct(each.ranges)) for each in expectation.outputs],
         "checker": checker,
-        "arguments": {**case.arguments, **checker.options} if checker else {},
+        "arguments": checker.keywords(case.arguments) if checker else {},
         "smallest_normal": max((float_format(dtype).smallest_normal for dtype in tiny), default=0),
-        "not_an_error": f"{backend.unsupported.pattern}|{MISUSE.pattern}",
+        "not_an_error": [*backend.unsupported, *not_like(verdict.detail)],
     }
     sources = [_source(function) for function in copied]
     script = _template().render(values, functions=sources, packed=False)

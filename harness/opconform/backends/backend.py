@@ -1,0 +1,106 @@
+"""What the harness knows of a backend. Nothing here imports a framework."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+MINIMUM_CASES = 32
+
+
+@dataclass(frozen=True)
+class Pace:
+    """How much of a unit a task can afford. All is counted, not timed, to be the same anywhere.
+
+    Attributes:
+        share: The part of the cases that it takes, and ``least`` their smallest number.
+        shrinking: The evaluations that shrinking one finding may use.
+        together: Whether a batch of cases is compiled as one model.
+    """
+
+    share: float = 1.0
+    shrinking: int = 200
+    least: int = MINIMUM_CASES
+    together: bool = False
+
+    @property
+    def quick(self) -> bool:
+        return self.share == 1
+
+
+# For an op that a spec calls slow, and for a driver that says so of itself.
+COMPILING = Pace(0.03, 4)
+CRAWLING = Pace(0.016, 2, least=16)
+
+
+@dataclass(frozen=True)
+class Task:
+    """A function of the driver: the one that runs a case, or one that infers its result.
+
+    Attributes:
+        inference: The name by which findings tell this inference from the backend's others.
+        takes: The tags of the presentations that it has. It is spared the others.
+        eager: Whether there is no graph. Conditions in bindings can ask.
+        guesses: Whether it stands a guess or a symbol in for a hidden dimension. A refusal then
+            shows the limits of that trick, and is no finding.
+        full_types: Whether it reports full types, and so serves only the specs that state one.
+    """
+
+    function: str
+    takes: tuple[str, ...] = ()
+    pace: Pace = Pace()
+    inference: str = ""
+    eager: bool = False
+    guesses: bool = False
+    full_types: bool = False
+
+
+@dataclass(frozen=True)
+class Backend:
+    """One framework in one mode, with its options.
+
+    Attributes:
+        driver: The module in ``worker/drivers``, and ``settings`` are for its functions.
+        unsupported: The messages by which the framework says that it has no such kernel.
+            Exception types do not tell, and any other message is an ``error`` finding.
+        boilerplate: The parts of its messages that say nothing about the case.
+        options: The keys that may follow the @ in its name.
+        engines: Whose kernels it uses. Backends that share none are independent witnesses.
+        patience: The seconds that compiling may add to the time limit of a case.
+        most_embedded: The largest operand that it embeds as a constant.
+        environment: What it needs in the worker's environment.
+    """
+
+    name: str
+    dialect: str
+    driver: str
+    run: Task
+    inferences: tuple[Task, ...] = ()
+    unsupported: tuple[str, ...] = ()
+    boilerplate: tuple[str, ...] = ()
+    options: tuple[str, ...] = ()
+    engines: tuple[str, ...] = ()
+    patience: float = 0
+    most_embedded: int = 2**22
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def mode(self) -> str:
+        """The name without its options."""
+        return self.name.partition("@")[0]
+
+    @property
+    def framework(self) -> str:
+        """Also the name of the extra that installs it."""
+        return self.mode.partition(":")[0]
+
+    def says_unsupported(self, message: str) -> bool:
+        return any(re.search(pattern, message) for pattern in self.unsupported)
+
+    def independent_of(self, other: "Backend") -> bool:
+        return {self.framework, *self.engines}.isdisjoint({other.framework, *other.engines})
+
+
+# Results depend on how work is split between threads, and the jobs fill the cores anyway.
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}

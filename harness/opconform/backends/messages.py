@@ -1,0 +1,68 @@
+"""What frameworks' messages mean. A test draws each of them from the real framework."""
+
+import re
+
+TENSORFLOW = (
+    r"Could not find device for node",
+    r"Value for attr '\w+' of \w+ is not in the list of allowed values",
+    r"Broadcast between \S+ and \S+ is not supported yet",
+    r"The input data type is not supported",
+    r"Value passed to parameter '\w+' has DataType \w+ not in list of allowed values",
+)
+TENSORFLOW_GRAPH = (*TENSORFLOW, r"No OpKernel was registered to support Op")
+XLA = (*TENSORFLOW_GRAPH, r"Detected unsupported operations when trying to compile")
+LITERT = (*TENSORFLOW_GRAPH, r"Some ops are not supported by the native TFLite runtime")
+TORCH = (
+    r"not implemented for '\w+'",
+    r"does not support bool input",
+    r"item\(\) cannot be called on meta tensors",
+)
+ONNX = (r"has unsupported type: tensor",)
+ONNX_RUNTIME = (
+    *ONNX,
+    r"Could not find an implementation for",
+    r"Type 'tensor\(\w+\)' of input parameter \(\w+\) of operator .* is invalid",
+    r"MLDataType for: tensor\(\w+\) is not currently registered or supported",
+    r"Dilation not supported for AutoPadType::SAME",
+)
+OPENVINO = (r"No conversion rule found for operations",)
+NNEF = (
+    *ONNX,
+    r"operator\(s\) that cannot be converted",
+    r"tensors with dynamic shape",
+    r"graph contains (nan|inf) in",
+    r"trying to evaluate non-constant tensor",
+)
+JAX = ()
+KERAS = ()
+CAFFE2 = (r"Unsupported type of tensor",)
+
+TENSORFLOW_BOILERPLATE = (r"\{\{function_node \S+\}\} ", r" name:$")
+ONNX_RUNTIME_BOILERPLATE = (
+    r"\[ONNXRuntimeError\] : \d+ : \w+ : ",
+    r"Non-zero status code returned while running \w+ node\. Name:'' Status Message: ",
+)
+
+# Python's and the frameworks' words for a call that does not fit the API, each with the most
+# frames that may lie below the binding's. From any deeper it is the framework's own slip.
+_MISUSE = {
+    r"^NameError: ": 0,
+    r"^AttributeError: .* has no attribute": 0,
+    r"^AttributeError: module .* has no attribute": 3,
+    r"^TypeError: .*(unexpected keyword argument|required positional|positional arguments?\b)": 4,
+    r"^TypeError: .*(multiple values for|invalid combination of arguments|is not callable)": 4,
+    r"^TypeError: Too many arguments were given": 4,
+    r"^TypeError: \w+\(\): argument '\w+'.* must be": 1,
+}
+
+
+def is_misuse(message: str, depth: int | None) -> bool:
+    return depth is not None and any(
+        depth <= most and re.search(pattern, message) for pattern, most in _MISUSE.items()
+    )
+
+
+def not_like(message: str) -> list[str]:
+    """The patterns of what is no framework's error, for a script that looks for this one."""
+    patterns = (r"^(Unsupported|BindingFault): ", *_MISUSE)
+    return [pattern for pattern in patterns if not re.search(pattern, message)]

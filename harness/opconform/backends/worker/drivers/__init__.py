@@ -1,0 +1,11 @@
+"""One module for each way of calling a framework.
+
+A driver is plain functions, because a reproducer is made of their source. Their keyword-only
+parameters are filled from the backend's settings and facts.
+
+- ``start()`` returns the facts: ``version``, and maybe ``opset``, ``dtypes`` (the only ones that
+  the framework computes in) and ``slow``. The module is imported before the fork.
+- ``run(model, inputs)`` returns tensors, and each ``infer_*(model, inputs)`` what is inferred.
+- For a graph dialect, ``make_model(graph, tensors)`` gives the model. For any other it is a Python
+  function, which sees the module's names and what ``as_constant`` and ``dtype_named`` returned.
+"""

@@ -1,0 +1,30 @@
+"""NNEF, converted from ONNX."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import nnef_tools.conversion.onnx_to_nnef  # noqa: F401 (fails here, and not in each case)
+
+from ..protocol import Inferred, Tensor
+from .nnef_runtime import Source, infer_nnef, nnef_facts, run_nnef
+from .onnx_model import dtype_of_element, make_model
+
+__all__ = ["make_model"]
+
+
+def start(*, opset: int = 13) -> dict[str, Any]:
+    return {**nnef_facts(), "opset": opset}
+
+
+def source_of(model: Any) -> Source:
+    dtypes = [dtype_of_element(each.type.tensor_type.elem_type) for each in model.graph.output]
+    return Source("onnx", model.SerializeToString(), dtypes)
+
+
+def run(model: Any, inputs: dict[str, Tensor]) -> list[Tensor]:
+    return run_nnef(source_of(model), inputs)
+
+
+def infer_converted(model: Any, inputs: dict[str, Tensor]) -> list[Inferred]:
+    return infer_nnef(source_of(model), inputs)

@@ -1,0 +1,98 @@
+"""Builds ONNX models for every runtime that reads them, and asks ONNX what it infers."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import onnx
+from onnx import helper
+
+from ..protocol import DTypeName, Graph, Inferred, Message, Tensor, Unsupported
+
+
+def element_type(dtype: str) -> int:
+    name = {"float32": "FLOAT", "float64": "DOUBLE"}.get(dtype, dtype.upper())
+    return int(getattr(onnx.TensorProto, name))
+
+
+def dtype_of_element(element: int) -> str:
+    name = onnx.TensorProto.DataType.Name(element).lower()
+    return str({"float": "float32", "double": "float64"}.get(name, name))
+
+
+def stored(operand: Tensor) -> Any:
+    """The array, or for bfloat16 its bits."""
+    if operand.dtype != "bfloat16":
+        return operand.array
+    return operand.array.reshape(-1).view("uint16")[1::2].reshape(operand.array.shape).copy()
+
+
+def make_model(graph: Graph, tensors: dict[str, Tensor], *, opset: int, typed: bool = True) -> Any:
+    """Unless ``typed``, outputs have only names, so that the runtime's own types get checked."""
+    model = onnx.ModelProto(graph=make_graph(graph._replace(inputs=[])))
+    model.opset_import.add(domain="", version=opset)
+    # Before IR version 4 an initializer had to be an input too, and so was no constant.
+    model.ir_version = max(helper.find_min_ir_version_for(model.opset_import), 4)
+    for name, operand in tensors.items():
+        element, shape = element_type(operand.dtype), operand.array.shape
+        if name in graph.inputs:
+            model.graph.input.append(helper.make_tensor_value_info(name, element, operand.declared))
+        else:
+            data = stored(operand).tobytes()
+            model.graph.initializer.add(name=name, data_type=element, dims=shape, raw_data=data)
+    for output, (dtype, rank) in zip(model.graph.output, graph.types if typed else []):
+        output.type.CopyFrom(helper.make_tensor_type_proto(element_type(dtype), [None] * rank))
+    check_nodes(model, opset)
+    return model
+
+
+def make_graph(graph: Graph) -> Any:
+    nodes = [
+        helper.make_node(operator, inputs, outputs, **attribute(attributes))
+        for operator, inputs, outputs, attributes in graph.nodes
+    ]
+    inputs, outputs = (
+        [onnx.ValueInfoProto(name=name) for name in names]
+        for names in (graph.inputs, graph.outputs)
+    )
+    return helper.make_graph(nodes, "case", inputs, outputs)
+
+
+def attribute(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: attribute(each) for name, each in value.items()}
+    if isinstance(value, Message):
+        return getattr(onnx, value.kind)(**attribute(value.fields))
+    if isinstance(value, DTypeName):
+        return element_type(value.name)
+    return make_graph(value) if isinstance(value, Graph) else value
+
+
+def check_nodes(model: Any, opset: int) -> None:
+    """A node that fits the newest schema and not this one is merely too new for the opset."""
+    for node in model.graph.node:
+        if any(each.type == each.GRAPH for each in node.attribute):
+            continue  # a subgraph cannot be checked without the names around it
+        try:
+            check_node(node, opset)
+        except onnx.checker.ValidationError as error:
+            check_node(node, onnx.defs.onnx_opset_version())
+            raise Unsupported(f"opset {opset} has no such node: {error}") from None
+
+
+def check_node(node: Any, opset: int) -> None:
+    context = onnx.checker.C.CheckerContext()
+    context.ir_version, context.opset_imports = onnx.IR_VERSION, {"": opset}
+    onnx.checker.check_node(node, context)
+
+
+def infer_onnx(model: Any, inputs: dict[str, Tensor]) -> list[Inferred]:
+    graph = onnx.shape_inference.infer_shapes(model, check_type=True, strict_mode=True).graph
+    known = {each.name: each.type for each in [*graph.output, *graph.value_info]}
+    return [inferred_by_onnx(known[each.name].tensor_type) for each in graph.output]
+
+
+def inferred_by_onnx(tensor: Any) -> Inferred:
+    shape = [each.dim_value if each.HasField("dim_value") else None for each in tensor.shape.dim]
+    dtype = dtype_of_element(tensor.elem_type) if tensor.elem_type else None
+    return Inferred(dtype, shape if tensor.HasField("shape") else None)

@@ -1,0 +1,85 @@
+"""ONNX Runtime."""
+
+from __future__ import annotations
+
+import ctypes
+from typing import Any
+
+import numpy as np
+import onnx
+import onnxruntime
+
+from ..protocol import Graph, Node, Tensor, Unsupported, from_numpy
+from .onnx_model import element_type, infer_onnx, make_model, stored
+
+__all__ = ["infer_onnx", "make_model"]
+
+CPU = "CPUExecutionProvider"
+
+
+def start(*, opset: int = 0, provider: str = CPU, device: str = "cpu") -> dict[str, Any]:
+    onnxruntime.set_default_logger_severity(4)
+    if provider not in onnxruntime.get_available_providers():
+        offered = ", ".join(onnxruntime.get_available_providers())
+        raise RuntimeError(f"the provider {provider} is absent; this build has {offered}")
+    operands = {"x": Tensor("float32", np.zeros(1, np.float32))}
+    graph = Graph([Node("Relu", ["x"], ["y"], {})], ["x"], ["y"], [])
+    # A runtime guarantees nothing before opset 7, but still has kernels for some of it.
+    for tried in [max(opset, 7)] if opset else range(onnx.defs.onnx_opset_version(), 6, -1):
+        try:
+            session = load(make_model(graph, operands, opset=tried), provider, device, True)
+        except Exception as error:
+            refusal = error
+            continue
+        if session.get_providers()[0] != provider:
+            raise RuntimeError(f"the device of {provider} is absent")
+        return {"version": onnxruntime.__version__, "opset": opset or tried}
+    raise refusal
+
+
+def load(model: Any, provider: str, device: str, optimized: bool) -> Any:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    if not optimized:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    if provider != CPU:
+        options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
+    cuda = {"use_tf32": 0, "device_id": int(device.partition(":")[2] or 0)}
+    providers = [(provider, cuda if provider == "CUDAExecutionProvider" else {})]
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options, providers)
+    session.disable_fallback()
+    return session
+
+
+def run(
+    model: Any,
+    inputs: dict[str, Tensor],
+    *,
+    provider: str = CPU,
+    device: str = "cpu",
+    optimized: bool = True,
+) -> list[Tensor]:
+    session = load(model, provider, device, optimized)
+    if all("bfloat16" not in end.type for end in (*session.get_inputs(), *session.get_outputs())):
+        return list(map(from_numpy, session.run(None, {n: x.array for n, x in inputs.items()})))
+    # NumPy has no bfloat16, so these go through the runtime's own values.
+    values = {name: to_value(x) for name, x in inputs.items()}
+    return [from_value(value) for value in session.run_with_ort_values(None, values)]
+
+
+def to_value(operand: Tensor) -> Any:
+    if operand.dtype != "bfloat16":
+        return onnxruntime.OrtValue.ortvalue_from_numpy(operand.array)
+    if not hasattr(onnxruntime.OrtValue, "ortvalue_from_numpy_with_onnx_type"):
+        raise Unsupported("this release cannot be fed bfloat16 from Python")
+    element = element_type("bfloat16")
+    return onnxruntime.OrtValue.ortvalue_from_numpy_with_onnx_type(stored(operand), element)
+
+
+def from_value(value: Any) -> Tensor:
+    if "bfloat16" not in value.data_type():
+        return from_numpy(value.numpy())
+    bits = np.empty(value.shape(), np.uint16)
+    if bits.size:
+        ctypes.memmove(bits.ctypes.data, value.data_ptr(), bits.nbytes)
+    return Tensor("bfloat16", np.asarray(bits.astype(np.uint32) << np.uint32(16)).view(np.float32))

@@ -1,0 +1,84 @@
+"""PyTorch through Dynamo and Inductor, and the fake tensors on which they infer shapes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import torch
+import torch._dynamo
+import torch._inductor.compile_fx
+from torch._subclasses.fake_tensor import FakeTensorMode
+from torch.fx.experimental import symbolic_shapes
+
+from ..protocol import Inferred, Tensor, Unsupported, tensors_of
+from .torch_eager import F, dtype_name, dtype_named, from_torch, to_torch
+from .torch_eager import start as start_eager
+
+__all__ = ["F", "dtype_named"]
+
+
+def start(*, device: str = "cpu") -> dict[str, Any]:
+    facts = start_eager(device=device)
+    if device == "cpu":  # without a C++ compiler every case would raise
+        torch._inductor.cpp_builder.get_cpp_compiler()
+    return facts
+
+
+def as_constant(operand: Tensor) -> Any:
+    """The arguments of `torch.tensor`. Dynamo would make an array an input of the graph."""
+    return {"data": operand.array.tolist(), "dtype": dtype_named(operand.dtype)}
+
+
+def screen(model: Any, inputs: dict[str, Tensor], *, device: str = "cpu") -> None:
+    """Raises what eager mode raises on harmless values."""
+    model(*(to_torch(x._replace(array=np.ones_like(x.array)), device) for x in inputs.values()))
+
+
+def run(model: Any, inputs: dict[str, Tensor], *, device: str = "cpu") -> list[Tensor]:
+    try:
+        screen(model, inputs, device=device)
+    except Exception as error:
+        if "not implemented for" in str(error):
+            raise Unsupported(str(error)) from None
+    return run_together([(model, inputs)], device=device)[0]
+
+
+def run_together(cases: list[Any], *, device: str = "cpu") -> list[list[Tensor]]:
+    models = [model for model, _ in cases]
+
+    def whole(operands: list[Any]) -> Any:
+        return [
+            model(*each) for model, each in zip(models, operands)
+        ], torch.compiler.is_compiling()
+
+    torch._dynamo.reset()
+    operands = [[with_dynamic_axes(x, device) for x in inputs.values()] for _, inputs in cases]
+    results, compiled = torch.compile(whole, fullgraph=True, backend="inductor")(operands)
+    if not compiled:
+        raise Unsupported("torch.compile fell back to eager mode")
+    return [[from_torch(x) for x in tensors_of(result, torch.Tensor)] for result in results]
+
+
+def with_dynamic_axes(operand: Tensor, device: str) -> Any:
+    tensor = to_torch(operand, device)
+    for axis in operand.hidden or ():
+        torch._dynamo.maybe_mark_dynamic(tensor, axis)
+    return tensor
+
+
+def infer_fake(model: Any, inputs: dict[str, Tensor], *, device: str = "cpu") -> list[Inferred]:
+    """A hidden dimension is a symbol. Each formula in the result is evaluated at the real sizes."""
+    mode = FakeTensorMode(shape_env=symbolic_shapes.ShapeEnv(), allow_non_fake_inputs=True)
+    dynamic, static = symbolic_shapes.DimDynamic.DYNAMIC, symbolic_shapes.DimDynamic.STATIC
+    fakes = []
+    for operand in inputs.values():
+        sizes = [dynamic if n is None else static for n in operand.declared or ()]
+        context = symbolic_shapes.StatelessSymbolicContext(dynamic_sizes=sizes)
+        fakes.append(mode.from_tensor(to_torch(operand, device), symbolic_context=context))
+    with mode:
+        results = tensors_of(model(*fakes), torch.Tensor)
+    return [
+        Inferred(dtype_name(x), [n if isinstance(n, int) else n.node.hint for n in x.shape])
+        for x in results
+    ]

@@ -1,0 +1,93 @@
+"""What harness and drivers hand each other. Reproducers copy these definitions too."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+
+class Tensor(NamedTuple):
+    """``array`` is float32 for bfloat16. ``hidden`` are unknown axes, or None for the rank."""
+
+    dtype: str
+    array: np.ndarray[Any, Any]
+    presentation: str = "fed"
+    hidden: tuple[int, ...] | None = ()
+
+    @property
+    def declared(self) -> list[int | None] | None:
+        """The shape that the framework is told before it sees the values."""
+        if self.hidden is None:
+            return None
+        return [None if i in self.hidden else n for i, n in enumerate(self.array.shape)]
+
+
+class Inferred(NamedTuple):
+    """What a framework knows of a result without computing it. None is unknown."""
+
+    dtype: str | None
+    shape: list[int | None] | None
+    full_type: str | None = None
+
+
+class DTypeName(NamedTuple):
+    name: str
+
+
+class Node(NamedTuple):
+    operator: str
+    inputs: list[str]
+    outputs: list[str]
+    attributes: dict[str, Any]
+
+
+class Graph(NamedTuple):
+    """``types`` holds the dtype and the rank that the reference gives each output."""
+
+    nodes: list[Node]
+    inputs: list[str]
+    outputs: list[str]
+    types: list[tuple[str, int]]
+
+
+class Message(NamedTuple):
+    """A protocol buffer of the dialect, by the name of its class."""
+
+    kind: str
+    fields: dict[str, Any]
+
+
+class Call(NamedTuple):
+    """A graph and its tensors, or the source of a function ``case`` and its arguments.
+
+    ``case`` returns the model: a function of the ``inputs``.
+    """
+
+    program: str | Graph
+    values: dict[str, Any]
+    inputs: dict[str, Tensor]
+
+
+class BindingFault(Exception):
+    """The binding is at fault, not the framework."""
+
+
+class Unsupported(Exception):
+    """This release of the framework has no way to take the case."""
+
+
+def tensors_of(result: Any, kind: Any) -> list[Any]:
+    results = list(result) if isinstance(result, (tuple, list)) else [result]
+    for each in results:
+        if not isinstance(each, kind):
+            raise BindingFault(f"the binding gave a {type(each).__name__}, not a tensor")
+    return results
+
+
+def from_numpy(value: Any) -> Tensor:
+    array = np.array(value)
+    name = array.dtype.name
+    if array.dtype.kind not in "biufc" and name != "bfloat16":
+        raise BindingFault(f"the result is a {type(value).__name__} of {name}, not of numbers")
+    return Tensor(name, array.astype(np.float32) if name == "bfloat16" else array)

@@ -1,0 +1,119 @@
+"""Turns the cases of one op into calls of one of a backend's tasks, and observes them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from opconform.backends import process
+from opconform.backends.backend import COMPILING, CRAWLING, Pace, Task
+from opconform.backends.calls import make_call
+from opconform.backends.worker.protocol import Call
+from opconform.backends.worker.wire import pack
+from opconform.case import PRESENTATION_TAGS, UNKNOWN_DIM, UNKNOWN_RANK, Case
+from opconform.compare.oracle import Oracle
+from opconform.dtypes import DTYPES, NAMES
+from opconform.errors import SpecError
+from opconform.spec.expression import scope_of
+from opconform.spec.spec import Spec
+from opconform.spec.template import Template
+
+
+class Caller:
+    def __init__(self, spec: Spec, worker: process.Worker, task: Task) -> None:
+        self.spec, self.worker, self.task = spec, worker, task
+        self._backend = worker.backend
+
+    @cached_property
+    def facts(self) -> dict[str, Any]:
+        self.worker.wait()
+        about = {"backend": self._backend.mode, "device": "cpu", "eager": self.task.eager}
+        return {**about, **self._backend.settings, **self.worker.facts}
+
+    @cached_property
+    def pace(self) -> Pace:
+        paces = [self.task.pace]
+        paces += [CRAWLING] if self.facts.get("slow") else []
+        paces += [COMPILING] if self._backend.dialect in self.spec.file.slow else []
+        return min(paces, key=lambda pace: pace.share)
+
+    def presented(self, case: Case) -> Case:
+        """The case without the ways of putting it that the task does not have."""
+        if not (case.presentations or case.hidden or case.invalid):
+            return case
+        takes = self.task.takes
+        case = case if UNKNOWN_RANK in takes else case.with_known_ranks()
+        ways = case.presentations.items()
+        return replace(
+            case,
+            presentations={n: way for n, way in ways if PRESENTATION_TAGS.get(way) in takes},
+            hidden=case.hidden if UNKNOWN_DIM in takes else {},
+            invalid=case.invalid if self.forbids(case) else None,
+        )
+
+    def forbids(self, case: Case) -> bool:
+        """Whether the backend's contract forbids the invalid call of the case."""
+        rule = self.spec.file.invalid[case.invalid.rule] if case.invalid else None
+        if rule is None or self._backend.dialect not in rule.rejected_by:
+            return False
+        return not (rule.unless and rule.unless(scope_of({**self.facts, **case.arguments})))
+
+    def template(self, case: Case) -> Template | str:
+        """The binding for a case, or the reason why the task cannot take it."""
+        scope = scope_of({**self.facts, **case.arguments})
+        if case.dtype not in self.facts.get("dtypes", [case.dtype]):
+            return f"it does not compute in {case.dtype}"
+        stated = self.spec.file.full_type
+        if self.task.full_types and (stated is None or stated(scope) is None):
+            return "the case declares no full type"
+        return self.spec.template(self._backend.dialect, scope)
+
+    def call(self, oracle: Oracle, *, invalid: bool = False) -> Call | process.Refused:
+        """The invalid call goes through the binding that the valid one has."""
+        template = self.template(oracle.case)
+        if isinstance(template, str):
+            return process.Refused(template)
+        types = []
+        own = self.facts.get("dtypes", ())
+        if own or (template.dialect.operators and self.facts.get("typed", True)):
+            outputs = oracle.expectation(self._backend.dialect, self.facts).outputs
+            types = [(NAMES[each.dtype], each.answer.value.ndim) for each in outputs]
+        for dtype, _ in types if own else ():
+            if dtype not in own and not self._is_index(dtype, oracle.case):
+                return process.Refused(f"it does not compute in {dtype}")
+        case = self.presented(oracle.case)
+        case = case.broken() if invalid else case
+        return make_call(template, case, scope_of({**self.facts, **case.arguments}), types)
+
+    def observe(self, oracles: Sequence[Oracle]) -> list[process.Observation | SpecError]:
+        """The list ends early after a crash or a hang."""
+        prepared = [self._prepare(oracle) for oracle in oracles]
+        calls = [each for each in prepared if isinstance(each, Call)]
+        answers = iter(self.worker.run(calls, self.task) if calls else ())
+        found: list[process.Observation | SpecError] = []
+        for oracle, each in zip(oracles, prepared, strict=True):
+            observation = next(answers, None) if isinstance(each, Call) else each
+            if observation is None:
+                break
+            found.append(observation)
+            if not (self.task.inference or isinstance(observation, SpecError)):
+                oracle.observed[self._backend.name] = observation
+        return found
+
+    def observe_invalid(self, oracle: Oracle) -> process.Observation:
+        call = self.call(oracle, invalid=True)
+        if isinstance(call, Call) and pack(call) == pack(self.call(oracle)):
+            place = self.spec.source.place(("invalid",))
+            raise SpecError(f"{place}: the {self._backend.dialect} binding drops an invalid change")
+        return self.worker.run([call], self.task)[0] if isinstance(call, Call) else call
+
+    def _prepare(self, oracle: Oracle) -> Call | process.Refused | SpecError:
+        try:
+            return self.call(oracle)
+        except SpecError as error:
+            return error
+
+    def _is_index(self, dtype: str, case: Case) -> bool:
+        """An int64 result that no argument asked for is a count or a position, and so small."""
+        asked = any(value is DTYPES["int64"] for value in case.arguments.values())
+        return dtype == "int64" and not asked

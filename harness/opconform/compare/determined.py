@@ -1,0 +1,114 @@
+"""Asks the reference which dimensions of a result the known inputs determine.
+
+A dimension is determined if it keeps its size when the hidden dimensions are changed and the fed
+values redrawn. Missing a change would charge a framework wrongly, so every doubt ends the claim.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from opconform.case import Case
+from opconform.compare.oracle import Oracle
+from opconform.errors import SpecError
+from opconform.spec.draws import MAX_RANK
+from opconform.spec.spec import Spec
+from opconform_reference.answer import Array
+
+_MOST_ELEMENTS = 300_000
+_RANK = -1
+
+Shape = tuple[int, ...]
+Axis = tuple[str, int]
+
+
+def determined(
+    oracle: Oracle,
+    dialect: str,
+    facts: Mapping[str, Any],
+    output: int,
+    inferred: list[int | None] | None,
+) -> list[int | None] | None:
+    """The ``inferred`` shape of an output, with all that is determined filled in."""
+    spec, case = oracle.spec, oracle.case
+    shape = oracle.expectation(dialect, facts).outputs[output].answer.value.shape
+    known = inferred or [None] * len(shape)
+    # A zero can absorb any unknown size, which no inference is expected to see.
+    steady = {i for i, n in enumerate(shape) if known[i] is None and (n or not case.hidden)}
+    stuck = {*_hidden_axes(case), *((n, _RANK) for n, axes in case.hidden.items() if axes is None)}
+    redrawn = False
+    for changed, shapes in _other_shapes(case):
+        for operands in _other_values(spec, case, shapes):
+            if inferred is not None and not steady:
+                return inferred
+            other = Oracle(spec, Case(case.dtype, case.arguments_with(operands)))
+            try:
+                theirs = other.expectation(dialect, facts).outputs[output].answer.value.shape
+            except (SpecError, IndexError):  # not a valid case
+                continue
+            if len(theirs) != len(shape):
+                return inferred
+            stuck, redrawn = stuck - changed, True
+            steady = {axis for axis in steady if theirs[axis] == shape[axis]}
+    # What could not be changed is pinned by another operand, or needs a change that was not tried.
+    if not redrawn or any(axis == _RANK for _, axis in stuck):
+        return inferred
+    pinned = {case.operands[name].shape[axis] for name, axis in stuck}
+    least = [n if i in steady and n not in pinned else known[i] for i, n in enumerate(shape)]
+    return inferred if shape and least == known else least  # a rank alone is no dimension
+
+
+def _hidden_axes(case: Case) -> list[Axis]:
+    return [
+        (name, axis) for name, axes in case.with_known_ranks().hidden.items() for axis in axes or ()
+    ]
+
+
+def _other_shapes(case: Case) -> Iterator[tuple[set[Axis], dict[str, Shape]]]:
+    """What is changed, and the new shapes. Like things change together first, and then alone."""
+    shapes = {name: array.shape for name, array in case.operands.items()}
+    rankless = [name for name, axes in case.hidden.items() if axes is None]
+    for names in dict.fromkeys([tuple(rankless), *zip(rankless)] if rankless else ()):
+        for new in zip(*(_other_ranks(shapes[name]) for name in names), strict=True):
+            others = dict(zip(names, new, strict=True))
+            changed = {(n, _RANK) for n in names if len(others[n]) != len(shapes[n])}
+            yield changed, shapes | others
+    hidden = {(name, axis): shapes[name][axis] for name, axis in _hidden_axes(case)}
+    alike = [tuple(each for each in hidden if hidden[each] == n) for n in hidden.values()]
+    groups = list(dict.fromkeys([*alike, *zip(hidden)]))
+    for sizes in zip(*(_other_sizes(hidden[group[0]]) for group in groups), strict=True):
+        for group, size in zip(groups, sizes, strict=True):
+            if size != hidden[group[0]]:
+                resized = {
+                    name: tuple(size if (name, axis) in group else n for axis, n in enumerate(old))
+                    for name, old in shapes.items()
+                }
+                yield set(group), resized
+    yield set(), shapes
+
+
+def _other_ranks(shape: Shape) -> list[Shape]:
+    return [(*(1,) * MAX_RANK, *shape), (2, *shape), (*shape, 2), shape[1:], shape[:-1]]
+
+
+def _other_sizes(size: int) -> list[int]:
+    return [size + 1, 0, 1, 2, 2 * size, size + 64]
+
+
+def _other_values(
+    spec: Spec, case: Case, shapes: Mapping[str, Shape]
+) -> Iterator[dict[str, Array]]:
+    """Zeros are valid as indices, ones are true, and a count is all different."""
+    if case.hidden and sum(map(math.prod, shapes.values())) > _MOST_ELEMENTS:
+        return
+    opaque = Case(case.dtype, {n: case.arguments[n] for n, e in spec.tensors.items() if e.opaque})
+    free = case.fed | opaque.operands
+    same = all(shapes[name] == array.shape for name, array in free.items())
+    fills: list[Callable[[int], Array]] = [np.zeros, np.ones, np.arange]
+    for fill in fills if same else fills[:2]:
+        yield case.operands | {
+            name: fill(math.prod(shapes[name])).astype(array.dtype).reshape(shapes[name])
+            for name, array in free.items()
+        }

@@ -1,0 +1,123 @@
+"""One task's way through a unit: run, compare, classify, shrink and confirm."""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+
+from opconform.case import Case
+from opconform.compare.examiner import Examiner, harness_error
+from opconform.compare.oracle import Oracle
+from opconform.compare.verdict import Verdict
+from opconform.errors import SpecError
+from opconform.execution.quarantine import Quarantine
+from opconform.findings.evidence import gather
+from opconform.findings.shrink import shrink
+from opconform.findings.sightings import Sightings
+from opconform.findings.tags import tags_of
+from opconform.findings.tally import Tally, count, count_static
+from opconform.findings.triage import Failure, triage
+from opconform.vocabulary import Kind, Outcome, Status
+
+BATCH = 32
+
+_MOST_ERRORS = 5
+_BATCHED = ("batched",)
+_DEATHS = (Kind.CRASH, Kind.TIMEOUT)
+
+
+class Lane:
+    """The lanes of a backend share its tally, and the classes of cases that kill its worker."""
+
+    def __init__(
+        self, examiner: Examiner, sample: Collection[int], tally: Tally, quarantine: Quarantine
+    ) -> None:
+        self._examiner, self._caller = examiner, examiner.caller
+        self._sample, self._tally, self._quarantine = sample, tally, quarantine
+        self._pending: list[Oracle] = []
+        self._sightings = Sightings()
+        self.static = bool(self._caller.task.inference)
+
+    def count(self, dtype: str, verdict: Verdict) -> None:
+        (count_static if self.static else count)(self._tally.by_dtype[dtype], verdict)
+        if verdict.fault:
+            # One mistake can have a new message for every case; a few of them tell the story.
+            errors = self._tally.errors
+            known = verdict.detail in errors or len(errors) < _MOST_ERRORS
+            errors[verdict.detail if known else "further errors with other messages"] += 1
+
+    def take(self, oracles: Mapping[int, Oracle]) -> None:
+        for index, oracle in oracles.items():
+            if index in self._sample:
+                self._pending.append(oracle)
+            elif not self.static:
+                self._pass_over(oracle.case)
+        while len(self._pending) >= BATCH:
+            self._run()
+
+    def finish(self, runners: Sequence[Examiner]) -> None:
+        while self._pending:
+            self._run()
+        for position, sighting in enumerate(self._sightings.distinct()):
+            failure = self._shrink(sighting.smallest)
+            # A compiler takes long to warm up, so its findings share one fresh worker.
+            if self._caller.pace.quick or position == 0:
+                self._examiner.worker.restart()
+            repeats = self._examiner.examine(failure.case).fails_like(failure.verdict)
+            status = Status.NEW if repeats else Status.FLAKY
+            cases = len(sighting.classes)
+            self._tally.evidence.append(gather(self._examiner, runners, failure, status, cases))
+
+    def _pass_over(self, case: Case) -> None:
+        counts = self._tally.by_dtype[case.dtype]
+        with suppress(SpecError):
+            if isinstance(self._caller.template(case), str):
+                counts.unsupported += 1
+                return
+        counts.skipped += 1
+        counts.unsampled += 1
+
+    def _run(self) -> None:
+        admitted = [oracle for oracle in self._pending[:BATCH] if self._admit(oracle.case)]
+        verdicts = self._examiner.examine_batch(admitted)
+        for oracle, verdict in zip(admitted, verdicts, strict=False):
+            self._record(oracle.case, verdict)
+        self._pending[:BATCH] = admitted[len(verdicts) :]
+
+    def _tags(self, case: Case) -> tuple[str, ...]:
+        return tags_of(self._examiner.spec, self._caller.presented(case))
+
+    def _admit(self, case: Case) -> bool:
+        watched = self._quarantine.watches(case.dtype)
+        if watched and self._quarantine.bars(case.dtype, self._tags(case)):
+            self.count(case.dtype, Verdict(Outcome.SKIPPED))
+            return False
+        return True
+
+    def _record(self, case: Case, verdict: Verdict) -> None:
+        if verdict.kind is not None:
+            try:
+                self._sight(case, verdict)
+            except SpecError as error:
+                verdict = harness_error(str(error))
+        self.count(case.dtype, verdict)
+        survived = verdict.kind not in (*_DEATHS, None) or verdict.outcome is Outcome.PASSED
+        if survived and self._quarantine.watches(case.dtype):
+            self._quarantine.survived(case.dtype, self._tags(case))
+
+    def _sight(self, case: Case, verdict: Verdict) -> None:
+        tags = self._tags(case)
+        costly = verdict.kind is Kind.TIMEOUT or not self._caller.pace.quick
+        failure = (
+            (costly and self._sightings.known(case, verdict, tags))
+            or triage(self._examiner, case, verdict)
+            or Failure(self._caller.presented(case), verdict, _BATCHED)
+        )
+        if (kind := failure.verdict.kind) in _DEATHS:
+            self._quarantine.died(case.dtype, kind, failure.trigger)
+        self._sightings.add(failure, tags)
+
+    def _shrink(self, failure: Failure) -> Failure:
+        try:
+            return failure if failure.trigger == _BATCHED else shrink(self._examiner, failure)
+        except SpecError as error:
+            self._tally.errors[str(error)] += 1
+            return failure

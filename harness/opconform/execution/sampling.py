@@ -1,0 +1,35 @@
+"""Chooses the cases of a unit that a slow task takes."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
+
+from opconform.compare.caller import Caller
+from opconform.errors import SpecError
+from opconform.generate.cases import draw_case
+from opconform.generate.strata import dtype_at
+
+# Compilers and converters have most of their kernels, and their users, in few dtypes.
+_WEIGHTS = {"float32": 10, "int32": 4, "float16": 2, "float64": 2, "int64": 2}
+
+
+def sample(caller: Caller, seed: int, indices: Sequence[int]) -> set[int]:
+    """The first cases of each dtype that the task can take, which walk the most strata."""
+    spec, pace = caller.spec, caller.pace
+    if pace.quick:
+        return set(indices)
+    visits: Counter[str] = Counter()
+    turns = {}
+    for index in indices:
+        dtype = dtype_at(spec, index)
+        visits[dtype] += 1
+        turns[index] = visits[dtype] / _WEIGHTS.get(dtype, 1)
+
+    def offered(index: int) -> bool:
+        with suppress(SpecError):  # which running the case reports
+            return not isinstance(caller.template(draw_case(spec, seed, index)), str)
+        return True
+
+    wanted = max(pace.least, round(pace.share * len(indices)))
+    return set(islice(filter(offered, sorted(turns, key=turns.__getitem__)), wanted))

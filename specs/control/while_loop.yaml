@@ -1,0 +1,45 @@
+format: 1
+op: while_loop
+summary: A loop that carries x and y, whose shapes may differ, and swaps them in each of its steps.
+draw:
+  x: {tensor: any, rank: [0, 4]}
+  shapes: {choice: [same, same, other_size, other_size, other_rank], trigger: true}
+  axis: {axis: x, when: shapes == "other_size" and x.ndim > 0}
+  more: {int: [1, 3], when: axis is not None}
+  y:
+    tensor: x
+    shape: >-
+      [2, *x.shape] if shapes == "other_rank" else
+      x.shape if axis is None else replaced(x.shape, axis, x.shape[axis] + more)
+  steps: {tensor: int32, shape: [], between: [0, 3], opaque: true}
+require:
+  - x.size + y.size <= 200_000
+accuracy: exact
+bindings:
+  torch:
+    - when: x.shape != y.shape
+      absent: A carried value keeps its shape.
+    - >-
+      torch.while_loop(lambda n, a, b: n > 0, lambda n, a, b: (n - 1, b.clone(), a.clone()),
+                       (steps, x.contiguous(), y.contiguous()))[1:]
+  tensorflow: >-
+    tf.while_loop(
+      lambda n, a, b: n > 0, lambda n, a, b: (n - 1, b, a), (steps, x, y),
+      (steps.get_shape(), *[x.get_shape().most_specific_compatible_shape(y.get_shape())] * 2))[1:]
+  onnx: >-
+    Loop(Cast(steps, to=dtype("int64")), Cast(1, to=dtype("bool")), x, y, outputs=2,
+         body=lambda n, going, a, b: [Identity(going), Identity(b), Identity(a)])
+  keras:
+    - when: x.shape != y.shape
+      absent: A carried value keeps its shape.
+    - 'ops.while_loop(lambda n, a, b: n > 0, lambda n, a, b: (n - 1, b, a), (steps, x, y))[1:]'
+  jax:
+    - when: x.shape != y.shape
+      absent: A carried value keeps its shape.
+    - 'lax.while_loop(lambda c: c[0] > 0, lambda c: (c[0] - 1, c[2], c[1]), (steps, x, y))[1:]'
+slow: torch
+invalid:
+  carried-shape-changes:
+    set: {y: "resized(y, [2, *y.shape])"}
+    rejected_by: jax
+    early: all
