@@ -17,6 +17,7 @@ from typing import Any
 from opconform.backends.backend import ONE_THREAD, Backend, Task
 from opconform.backends.calls import from_wire
 from opconform.backends.messages import is_misuse
+from opconform.backends.worker.memory import MOST_MEMORY
 from opconform.backends.worker.protocol import Call, Inferred
 from opconform.backends.worker.wire import Channel, pack
 from opconform.errors import BackendError
@@ -146,13 +147,13 @@ class Worker:
             observations.append(Died(_cause_of_death(self.restart())))
         return observations[: len(calls)]
 
-    def restart(self) -> int:
+    def restart(self) -> int | None:
         """End the child, so that the next call runs in a fresh one. Returns its exit code."""
         if self._child is None:
             return 0
         try:
             self._control.socket.sendall(b"k")
-            code: int = self._control.receive()
+            code: int | None = self._control.receive()
         except (EOFError, OSError):
             raise BackendError(f"{self.backend.name}: the worker was killed from outside") from None
         self._child.close()
@@ -210,7 +211,9 @@ class Worker:
         )
 
 
-def _cause_of_death(code: int) -> str:
+def _cause_of_death(code: int | None) -> str:
+    if code is None:
+        return f"the process took more than {MOST_MEMORY // 2**30} GiB of memory, and was ended"
     if code >= 0:
         return f"the process exited with status {code}"
     names = {member.value: member.name for member in signal.Signals}

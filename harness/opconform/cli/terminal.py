@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -15,7 +14,7 @@ from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from rich.table import Table
 
 from opconform.report.text import one_line
-from opconform.vocabulary import Kind, Outcome
+from opconform.vocabulary import Kind
 
 if TYPE_CHECKING:
     from opconform import ReplayResult, RunResult
@@ -96,14 +95,11 @@ def _cell(value: object) -> str:
 
 
 def show_run(result: RunResult) -> None:
-    found = Counter(finding.backend for finding in result.findings)
-    totals = [
-        {"backend": name, "findings": found[name]}
-        | {o: getattr(result.total(name), o) for o in Outcome}
-        for name in result.versions
-    ]
-    print()
-    show_rows(["backend", *Outcome, "findings"], totals)
+    from opconform.report import totals  # noqa: PLC0415 (slow to import)
+
+    for rows in (totals.executed(result), totals.other_checks(result)):
+        print()
+        show_rows(list(rows[0]), rows)
     _show_gravest(result)
     for error in result.harness_errors[:_MOST_ROWS]:
         show_error(one_line(error.message))

@@ -47,4 +47,7 @@ def run_unit(
         advance(len(batch))
     for lane in lanes:
         lane.finish(runners)
+    for worker in workers:  # compilers leak, and a job may have a dozen of them
+        if not worker.backend.run.pace.quick:
+            worker.restart()
     return tallies

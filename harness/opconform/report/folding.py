@@ -1,5 +1,6 @@
-"""Folds the findings that differ only in dtype, since they are mostly one defect."""
+"""Folds the findings that differ only in dtype or mode, since they are mostly one defect."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -18,23 +19,31 @@ class Fold:
         return self.findings[0]
 
     @property
-    def dtypes(self) -> str:
-        return ", ".join(finding.dtype for finding in self.findings)
+    def framework(self) -> str:
+        return without_mode(self.first.backend)
 
     @property
-    def cases(self) -> int:
-        return sum(finding.cases for finding in self.findings)
+    def backends(self) -> str:
+        return ", ".join(sorted({finding.backend for finding in self.findings}))
+
+    @property
+    def dtypes(self) -> str:
+        return ", ".join(dict.fromkeys(finding.dtype for finding in self.findings))
 
     @property
     def reference_suspect(self) -> bool:
         return any(finding.reference_suspect for finding in self.findings)
 
 
+def without_mode(backend: str) -> str:
+    return re.sub(r"^([^:@]*):[^@]*", r"\1", backend)
+
+
 def fold(findings: Iterable[Finding]) -> list[Fold]:
     groups: dict[tuple[str, ...], list[Finding]] = {}
     for each in findings:
-        key = (each.backend, each.op, each.kind, each.trigger, each.symptom, each.status)
-        groups.setdefault(key, []).append(each)
+        manner = (each.kind, each.trigger, each.symptom, each.status)
+        groups.setdefault((without_mode(each.backend), each.op, *manner), []).append(each)
     order = list(DTYPES)
     return [
         Fold(tuple(sorted(group, key=lambda f: order.index(f.dtype)))) for group in groups.values()

@@ -10,7 +10,8 @@ import numpy as np
 from opconform.compare.verdict import portable
 from opconform.findings.casefile import CaseFile
 from opconform.findings.evidence import Evidence
-from opconform.report.folding import fold
+from opconform.report import totals
+from opconform.report.folding import fold, without_mode
 from opconform.report.text import for_markdown
 from opconform.store.result import RunResult
 from opconform.vocabulary import Kind, Outcome
@@ -44,6 +45,7 @@ def render_markdown(result: RunResult, about: Mapping[str, Any]) -> str:
 
 def _render(name: str, result: RunResult, about: Mapping[str, Any], **more: object) -> str:
     template = _environment().get_template(name)
+    more |= {"executed": totals.executed(result), "other_checks": totals.other_checks(result)}
     return template.render(result=result, about=about, folds=fold(result.findings), **more)
 
 
@@ -68,6 +70,8 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(markdown=for_markdown, preview=_preview, number="{:,}".format)
+    environment.filters.update(
+        markdown=for_markdown, preview=_preview, number="{:,}".format, without_mode=without_mode
+    )
     environment.globals.update(outcomes=list(Outcome), meanings=_MEANINGS)
     return environment

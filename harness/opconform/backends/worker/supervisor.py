@@ -14,8 +14,11 @@ import socket
 import sys
 import traceback
 
+from .memory import MOST_MEMORY, own_memory
 from .serving import load_driver, serve
 from .wire import Channel
+
+_WATCH_INTERVAL = 0.1
 
 
 def main(driver: str, control_fd: int) -> None:
@@ -34,8 +37,8 @@ def main(driver: str, control_fd: int) -> None:
             control.send(_run_child(driver, descriptors[0], control))
 
 
-def _run_child(driver: str, descriptor: int, control: Channel) -> int:
-    """Returns the child's exit code, or minus the signal that ended it."""
+def _run_child(driver: str, descriptor: int, control: Channel) -> int | None:
+    """Returns the child's exit code, minus the signal that ended it, or None if it was too big."""
     child = os.fork()
     if child == 0:
         try:
@@ -47,6 +50,11 @@ def _run_child(driver: str, descriptor: int, control: Channel) -> int:
             os._exit(1)
     os.close(descriptor)
     # The harness writes one byte when the child has hung, has gone or is no longer wanted.
-    select.select([control.socket], [], [])
+    bloated = False
+    while not select.select([control.socket], [], [], _WATCH_INTERVAL)[0]:
+        if own_memory(child) > MOST_MEMORY:
+            bloated = True
+            os.kill(child, signal.SIGKILL)
     os.kill(child, signal.SIGKILL)
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    return None if bloated else code

@@ -10,6 +10,7 @@ import jinja2
 from opconform.backends.backend import ONE_THREAD
 from opconform.backends.messages import not_like
 from opconform.backends.process import Worker
+from opconform.backends.worker import memory
 from opconform.compare import acceptance, claims
 from opconform.compare.expected import distinct
 from opconform.compare.oracle import Expectation
@@ -42,6 +43,7 @@ def write_script(finding: Finding, worker: Worker, program: Program, failure: Fa
         "verdict": verdict,
         "title": f"{finding.backend} {worker.version}",
         "timeout": worker.timeout,
+        "most_memory": memory.MOST_MEMORY,
         "environment": {**ONE_THREAD, **backend.environment},
         "program": program,
         "standard_imports": standard,
@@ -53,7 +55,7 @@ def write_script(finding: Finding, worker: Worker, program: Program, failure: Fa
         "smallest_normal": max((float_format(dtype).smallest_normal for dtype in tiny), default=0),
         "not_an_error": [*backend.unsupported, *not_like(verdict.detail)],
     }
-    sources = [_source(function) for function in copied]
+    sources = [_source(function) for function in (*copied, memory.own_memory)]
     script = _template().render(values, functions=sources, packed=False)
     if "unpack(" in script:
         script = _template().render(

@@ -1,0 +1,42 @@
+"""Each backend's totals, as the terminal, the summary and the report show them."""
+
+from collections import Counter
+
+from opconform.findings.tally import Counts
+from opconform.store.result import RunResult
+from opconform.vocabulary import Outcome
+
+Row = dict[str, str | int]
+
+
+def executed(result: RunResult) -> list[Row]:
+    found = Counter(finding.backend for finding in result.findings)
+    return [
+        {"backend": name, "share": _share(total)}
+        | {outcome.value: getattr(total, outcome) for outcome in Outcome}
+        | {"findings": found[name]}
+        for name, total in _by_backend(result).items()
+    ]
+
+
+def other_checks(result: RunResult) -> list[Row]:
+    return [
+        {
+            "backend": name,
+            "inferred right": total.static_passed,
+            "inferred wrong": total.static_failed,
+            "invalid, rejected early": total.rejected_early,
+            "invalid, rejected in the run": total.rejected,
+        }
+        for name, total in _by_backend(result).items()
+    ]
+
+
+def _by_backend(result: RunResult) -> dict[str, Counts]:
+    return {name: result.total(name) for name in result.versions}
+
+
+def _share(total: Counts) -> str:
+    """The part of the supported cases that the backend takes."""
+    supported = total.cases - total.unsupported
+    return f"{1 - total.unsampled / supported:.1%}" if total.unsampled else "all"
