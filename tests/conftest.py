@@ -4,11 +4,15 @@ from functools import cache
 
 import pytest
 
+from opconform.backends.calls import make_call
 from opconform.backends.process import Worker
-from opconform.backends.registry import BACKENDS
+from opconform.backends.registry import Registry
 from opconform.case import Case
 from opconform.compare.examiner import Examiner
 from opconform.spec.catalogue import Catalogue
+from opconform.spec.dialects import DIALECTS
+from opconform.spec.expression import parse, scope_of
+from opconform.spec.template import split
 
 
 @pytest.fixture(scope="session")
@@ -19,8 +23,22 @@ def catalogue():
 @pytest.fixture(scope="session")
 def worker():
     """The worker of a real backend, started on first use and shared."""
+    backends = Registry()
     with ExitStack() as stack:
-        yield cache(lambda name: stack.enter_context(closing(Worker(BACKENDS[name], None, 30))))
+        yield cache(lambda name: stack.enter_context(closing(Worker(backends[name], None, 60))))
+
+
+@pytest.fixture
+def call(worker):
+    """A binding of ``x``, as the backend's worker takes it."""
+
+    def made(backend, source, x, **ways):
+        dialect = DIALECTS[worker(backend).backend.dialect]
+        template = split(parse(source, "test:1"), dialect, ["x"], ["x"])
+        case = Case(x.dtype.name, {"x": x}, **ways)
+        return make_call(template, case, scope_of({"x": x}), [(x.dtype.name, x.ndim)])
+
+    return made
 
 
 @pytest.fixture

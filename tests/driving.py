@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-FAULTY = str(ROOT / "tests" / "faulty")
+FAULTY = ROOT / "tests" / "faulty"
+FAULTY_TORCH = str(FAULTY / "in_torch")
 COMMAND = [sys.executable, "-m", "opconform"]
 
 # A None in sys.modules makes an import fail, as if the package were not installed.

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from opconform.backends.calls import from_wire, to_wire
-from opconform.backends.worker.wire import Channel, DTypeName
+from opconform.backends.worker.protocol import DTypeName
+from opconform.backends.worker.wire import Channel
 from opconform.dtypes import DTYPES
 
 

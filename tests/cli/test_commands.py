@@ -55,6 +55,8 @@ def test_exit_zero_hides_findings_but_not_an_incomplete_run(tmp_path, op, code):
         ("--dtype float23", "did you mean 'float32'?"),
         ("--backend pytorch", "did you mean 'torch'?"),
         ("--python troch=python", "did you mean 'torch'?"),
+        ("--backend onnxruntime@opst=13", "did you mean 'opset'?"),
+        ("--plugin /no/such/file.py", "No such file"),
         ("--python torch", "FRAMEWORK=PATH"),
         ("--cases 0", "cases must be a positive number"),
         ("--timeout nan", "timeout must be a positive number"),
@@ -117,15 +119,35 @@ def test_replay_exits_125_for_a_mistyped_option():
 
 def test_list_ops_gives_family_and_the_dialects_present():
     ops = {each["op"]: each for each in json.loads(cli("list", "ops", "--json").stdout)}
-    assert (ops["roll"]["family"], ops["roll"]["bindings"]) == ("shape", ["torch", "tensorflow"])
+    assert (ops["roll"]["family"], ops["roll"]["bindings"]) == (
+        "shape",
+        ["torch", "tensorflow", "keras", "jax"],
+    )
     assert "conv2d" in cli("list", "ops").stdout
 
 
 def test_list_backends_gives_versions_and_says_why_one_cannot_start():
-    missing = ("--python", "tensorflow=/no/such/python")
+    slow = ("tensorflow", "torch", "keras", "jax", "nnef")
+    missing = [f"--python={framework}=/no/such/python" for framework in slow]
     listed = {
         row["backend"]: row
         for row in json.loads(cli("list", "backends", "--json", *missing).stdout)
     }
     assert listed["onnxruntime"]["version"] == version("onnxruntime")
     assert "/no/such/python: No such file" in listed["tensorflow"]["problem"]
+
+
+@pytest.mark.parametrize(
+    "backend",
+    [
+        "torch@device=cuda:99",
+        "tensorflow@device=cuda:99",
+        "jax@device=cuda:99",
+        "keras:torch@device=cuda:99",
+        "onnxruntime@device=cuda:99",
+        "onnxruntime@provider=AbsentExecutionProvider",
+    ],
+)
+def test_a_device_that_is_absent_exits_3(tmp_path, backend):
+    done = cli("run", "--op", "add", "--backend", backend, "--out", tmp_path / "run")
+    assert (done.returncode, "is absent" in done.stderr) == (3, True)

@@ -1,4 +1,4 @@
-"""The harness against a torch with planted faults. See faulty/sitecustomize.py."""
+"""The harness against a torch with planted faults. See faulty/in_torch/sitecustomize.py."""
 
 import json
 from contextlib import closing
@@ -6,10 +6,10 @@ from contextlib import closing
 import pytest
 
 import opconform
-from driving import FAULTY, reproduce
+from driving import FAULTY_TORCH, reproduce
 from opconform import Status
 from opconform.backends.process import Worker
-from opconform.backends.registry import BACKENDS
+from opconform.backends.table import BACKENDS
 from opconform.execution.unit import run_unit
 from opconform.findings.casefile import read_case_file
 from opconform.generate.strata import indices
@@ -34,7 +34,7 @@ PLANTED = {
 @pytest.fixture(scope="module")
 def result(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONPATH", FAULTY)
+        patch.setenv("PYTHONPATH", FAULTY_TORCH)
         return opconform.run(
             ops=[*PLANTED, "where", "matmul"],
             backends=["torch"],
@@ -49,7 +49,7 @@ def result(tmp_path_factory):
 @pytest.fixture(scope="module")
 def faulty():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONPATH", FAULTY)
+        patch.setenv("PYTHONPATH", FAULTY_TORCH)
         worker = Worker(BACKENDS["torch"], None, 10)
     with closing(worker):
         yield worker
@@ -98,7 +98,7 @@ def test_the_case_is_shrunk_to_the_least_that_fails(result, op, elements):
 @pytest.mark.parametrize("op", [op for op in PLANTED if op not in ("sigmoid", "add")])
 def test_a_reproducer_exits_1_with_the_fault_and_0_without(result, op):
     script = file_of(result, op, ".py")
-    failing = reproduce(script, PYTHONPATH=FAULTY)
+    failing = reproduce(script, PYTHONPATH=FAULTY_TORCH)
     assert failing.returncode == 1
     assert f"FAILED: {PLANTED[op][0]}" in failing.stdout
     assert "expected:" in failing.stdout
@@ -109,16 +109,16 @@ def test_a_reproducer_exits_1_with_the_fault_and_0_without(result, op):
 @pytest.mark.parametrize("op", ["exp", "log"])
 def test_replay_exits_1_with_the_fault_and_0_without(result, op, monkeypatch):
     assert opconform.replay(file_of(result, op, ".json")).exit_code == 0
-    monkeypatch.setenv("PYTHONPATH", FAULTY)
+    monkeypatch.setenv("PYTHONPATH", FAULTY_TORCH)
     assert opconform.replay(file_of(result, op, ".json")).exit_code == 1
 
 
 def test_another_kind_of_failure_exits_125(result, write, monkeypatch):
     script = file_of(result, "log", ".py").read_text()
     other = write("other.py", script.replace("RECORDED = 'crash'", "RECORDED = 'value'"))
-    assert reproduce(other, PYTHONPATH=FAULTY).returncode == 125
+    assert reproduce(other, PYTHONPATH=FAULTY_TORCH).returncode == 125
     record = json.loads(file_of(result, "log", ".json").read_text()) | {"kind": "value"}
-    monkeypatch.setenv("PYTHONPATH", FAULTY)
+    monkeypatch.setenv("PYTHONPATH", FAULTY_TORCH)
     assert opconform.replay(write("other.json", json.dumps(record))).exit_code == 125
 
 

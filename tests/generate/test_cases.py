@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from opconform.findings.casefile import encode
-from opconform.findings.tags import tags_of
+from opconform.findings.tags import VALUE_TAGS, tags_of
 from opconform.generate.cases import draw_case, redraw
 from opconform.generate.options import _covering_rows, options_at
 from opconform.spec.catalogue import Catalogue
@@ -100,7 +100,7 @@ def test_both_operands_get_broadcast(thousand):
 @pytest.mark.parametrize("op", OPS)
 def test_a_good_share_of_cases_has_ordinary_values(catalogue, op):
     tags = [tags_of(catalogue[op], draw_case(catalogue[op], 0, index)) for index in range(300)]
-    plain = [each for each in tags if all("=" in t or t in ("constant", "strided") for t in each)]
+    plain = [each for each in tags if not {*VALUE_TAGS, "empty"} & set(each)]
     assert len(plain) > 0.3 * len(tags)
 
 

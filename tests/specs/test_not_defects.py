@@ -53,3 +53,18 @@ def test_onnx_div_truncates(examine):
 def test_an_exception_on_division_by_zero_is_no_finding(examine):
     verdict = examine("torch", "trunc_divide", x=np.array([1]), y=np.array([0]))
     assert (verdict.outcome, verdict.fault) == (Outcome.INCONCLUSIVE, False)
+
+
+def test_xla_may_cast_nan_to_zero(examine):
+    verdict = examine("tensorflow:xla", "astype", x=np.float32([np.nan, 2.5]), to=DTYPES["int32"])
+    assert (verdict.outcome, verdict.masked) == (Outcome.PASSED, 1)
+
+
+def test_jax_may_take_a_subnormal_for_zero(examine):
+    verdict = examine("jax", "log", x=np.float32([1e-40]))
+    assert (verdict.outcome, verdict.flushed) == (Outcome.PASSED, True)
+
+
+def test_jax_computes_in_64_bits(examine):
+    verdict = examine("jax", "add", x=np.array([1.0]), y=np.array([1e-10]))
+    assert verdict.outcome is Outcome.PASSED

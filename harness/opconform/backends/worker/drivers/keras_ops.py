@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -15,6 +16,8 @@ from ..protocol import BindingFault, Inferred, Tensor, Unsupported
 
 def start(*, engine: str, device: str = "cpu") -> dict[str, Any]:
     framework = import_module(engine)
+    # On any backend, Keras would spend seconds and 500 MB on importing it, if it is installed.
+    sys.modules.setdefault("tensorflow", None)  # type: ignore[arg-type]
     keras.config.disable_traceback_filtering()
     if engine == "tensorflow":
         framework.config.threading.set_intra_op_parallelism_threads(1)
