@@ -29,6 +29,12 @@ bindings:
   onnx: Einsum(*operands, equation=equation)
   keras: ops.einsum(equation, *operands)
   jax: jnp.einsum(equation, *operands)
+differences:
+  - dialect: keras
+    when: operands[0].dtype == "int8"
+    reason: The op declares int32 for int8 operands, in Einsum.compute_output_spec.
+    docs: https://github.com/keras-team/keras/blob/master/keras/src/ops/numpy.py
+    returns: dtype("int32")
 invalid:
   surplus-operand:
     set: {operands: "operands + operands[:1]"}

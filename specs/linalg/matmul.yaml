@@ -31,6 +31,12 @@ bindings:
   keras: ops.matmul(x, y)
   jax: jnp.matmul(x, y)
   caffe2: BatchMatMul(x, y, broadcast=1)
+differences:
+  - dialect: keras
+    when: x.dtype == "int8"
+    reason: The op declares int32 for int8 operands, in Matmul.compute_output_spec.
+    docs: https://github.com/keras-team/keras/blob/master/keras/src/ops/numpy.py
+    returns: dtype("int32")
 invalid:
   inner-mismatch:
     set: {x: "resized(x, replaced(x.shape, -1, x.shape[-1] + 1))"}

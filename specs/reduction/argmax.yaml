@@ -34,8 +34,8 @@ bindings:
     - ArgMax(x, axis=axis, keepdims=keepdims)
 differences:
   - dialect: keras
-    reason: Indices have the library's default index dtype, which in Keras is int32.
-    docs: https://data-apis.org/array-api/latest/API_specification/generated/array_api.argmax.html
+    reason: The op declares int32 indices, in Argmax.compute_output_spec.
+    docs: https://github.com/keras-team/keras/blob/master/keras/src/ops/numpy.py
     returns: dtype("int32")
 invalid:
   axis-out-of-range:

@@ -45,9 +45,10 @@ differences:
     options: {dtype: dtype("int64")}
   - dialect: keras
     when: is_bool(x) or is_integer(x) and x.dtype.itemsize < 8
-    reason: Narrow integers are added in the library's default integer dtype, which has 32 bits in Keras.
-    docs: https://data-apis.org/array-api/latest/API_specification/generated/array_api.sum.html
-    options: {dtype: 'dtype("uint32" if x.dtype.kind == "u" else "int32")'}
+    reason: The op declares 32 bits for narrow integers, signed on torch, in Sum.compute_output_spec.
+    docs: https://github.com/keras-team/keras/blob/master/keras/src/ops/numpy.py
+    options:
+      dtype: dtype("uint32" if x.dtype.kind == "u" and backend != "keras:torch" else "int32")
   - dialect: caffe2
     when: is_integer(x)
     reason: The result has the type of the input.

@@ -34,8 +34,10 @@ bindings:
     - when: inputs == 1
       call: Tile(x, tiles=repeats[axis], axis=axis)
     - when: inputs == 2
-      call: Tile(x, [repeats[axis]], axis=axis)
-    - Tile(x, [repeats[axis]], [axis])
+      call: Tile(x, GivenTensorIntFill(shape=[1], values=[repeats[axis]]), axis=axis)
+    - >-   # the schema gives both inputs as Tensor<int>, which is 32 bits wide
+      Tile(x, GivenTensorIntFill(shape=[1], values=[repeats[axis]]),
+           GivenTensorIntFill(shape=[1], values=[axis]))
 invalid:
   surplus-repeat:
     when: axis is None

@@ -42,8 +42,8 @@ differences:
     docs: https://onnx.ai/onnx/operators/onnx__TopK.html
     options: {stable: true}
   - dialect: keras
-    reason: Indices have Keras's default index dtype, int32, and equal elements keep their order.
-    docs: https://keras.io/api/ops/math/#topk-function
+    reason: The op declares int32 indices, and by default equal elements keep their order.
+    docs: https://github.com/keras-team/keras/blob/master/keras/src/ops/math.py
     returns: [x.dtype, dtype("int32")]
     options: {stable: ordered}
   - dialect: jax

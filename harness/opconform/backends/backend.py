@@ -41,8 +41,8 @@ class Task:
         inference: The name by which findings tell this inference from the backend's others.
         takes: The tags of the presentations that it has. It is spared the others.
         eager: Whether there is no graph. Conditions in bindings can ask.
-        guesses: Whether it stands a guess or a symbol in for a hidden dimension. A refusal then
-            shows the limits of that trick, and is no finding.
+        guesses: Whether it stands a guess or a symbol in for a hidden dimension. A refusal, or
+            running out of memory, then shows the limits of that trick, and is no finding.
         full_types: Whether it reports full types, and so serves only the specs that state one.
     """
 

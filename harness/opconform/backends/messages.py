@@ -25,19 +25,44 @@ ONNX_RUNTIME = (
     r"MLDataType for: tensor\(\w+\) is not currently registered or supported",
     r"Dilation not supported for AutoPadType::SAME",
 )
-OPENVINO = (r"No conversion rule found for operations",)
+OPENVINO = (
+    r"No conversion rule found for operations",
+    r"CPU plug-in doesn't support \w+ operation with dynamic rank",
+    r"Doesn't support dynamic weights shape",
+    r"rank has to be known",
+    r"this type of coordinate transformation mode is not supported",
+    r"Unsupported padding mode",
+)
 NNEF = (
-    *ONNX,
+    r"operation not implemented",
+    r"Shape function for operation '\w+' is not provided",
     r"operator\(s\) that cannot be converted",
     r"tensors with dynamic shape",
     r"graph contains (nan|inf) in",
     r"trying to evaluate non-constant tensor",
 )
 JAX = ()
-KERAS = ()
-CAFFE2 = (r"Unsupported type of tensor",)
+KERAS = (
+    r"Unsupported dtype for PyTorch",
+    r"torch.sign is not intended to support complex numbers",
+    r"Padding size \d+ is not supported for \dD input tensor",
+    # A join takes only one declared shape, even where the real ones are the same.
+    r"`true_fn` and `false_fn` should return outputs of the same kind",
+    r"enters the loop with shape .* but has shape .* after one iteration",
+)
+CAFFE2 = (r"Unsupported type of tensor", r"caller expects elements to be float")
 
 TENSORFLOW_BOILERPLATE = (r"\{\{function_node \S+\}\} ", r" name:$")
+NNEF_BOILERPLATE = (r"[^\s']+/model\.nnef/",)
+OPENVINO_BOILERPLATE = (
+    r"Exception from src\S+\s+",
+    r"Check '.*' failed at src\S+\s+",
+    r"FrontEnd API failed with \w+:\s+",
+    r"Model wasn't fully converted. Failed operations detailed log:\s+",
+    r"While validating (ONNX )?node '.*':\s+",
+    r"(?s)\s+Summary:.*",
+    r"(?<=[a-z])_\d+\b",  # the count of all nodes that the process has made
+)
 ONNX_RUNTIME_BOILERPLATE = (
     r"\[ONNXRuntimeError\] : \d+ : \w+ : ",
     r"Non-zero status code returned while running \w+ node\. Name:'' Status Message: ",

@@ -41,7 +41,7 @@ _ONNX_RUNTIME = Backend(
     unsupported=messages.ONNX_RUNTIME,
     boilerplate=messages.ONNX_RUNTIME_BOILERPLATE,
     options=("device", "opset", "provider"),
-    settings={"typed": False},
+    settings={"typed": False, "checked": False},
     # Telemetry starts a thread at import, which a forked child would wait for.
     environment={"ORT_DISABLE_TELEMETRY": "1"},
 )
@@ -52,6 +52,7 @@ _NNEF = Backend(
     run=Task("run", ("constant",), Pace(0.15, 30)),
     inferences=(Task("infer_converted", ("constant",), Pace(0.05, 20), "converted"),),
     unsupported=messages.NNEF,
+    boilerplate=messages.NNEF_BOILERPLATE,
     options=("opset",),
 )
 _JAX = Backend(
@@ -136,7 +137,7 @@ _TABLE = (
         _ONNX_RUNTIME,
         name="onnxruntime:unoptimized",
         inferences=(),
-        settings={"typed": False, "optimized": False},
+        settings={**_ONNX_RUNTIME.settings, "optimized": False},
     ),
     _NNEF,
     replace(
@@ -155,6 +156,7 @@ _TABLE = (
         run=Task("run", _DIMS, Pace(0.12, 20)),
         inferences=(Task("infer_read", _RANKS, Pace(0.12, 30), "read"),),
         unsupported=messages.OPENVINO,
+        boilerplate=messages.OPENVINO_BOILERPLATE,
         options=("opset",),
         patience=20,
         settings={"typed": False},

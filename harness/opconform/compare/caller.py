@@ -51,10 +51,13 @@ class Caller:
             invalid=case.invalid if self.forbids(case) else None,
         )
 
+    def guesses(self, case: Case) -> bool:
+        return self.task.guesses and bool(case.hidden)
+
     def forbids(self, case: Case) -> bool:
         """Whether the backend's contract forbids the invalid call of the case."""
         rule = self.spec.file.invalid[case.invalid.rule] if case.invalid else None
-        if rule is None or self._backend.dialect not in rule.rejected_by:
+        if rule is None or self._backend.dialect not in rule.rejected_by or self.guesses(case):
             return False
         return not (rule.unless and rule.unless(scope_of({**self.facts, **case.arguments})))
 
@@ -78,6 +81,9 @@ class Caller:
         if own or (template.dialect.operators and self.facts.get("typed", True)):
             outputs = oracle.expectation(self._backend.dialect, self.facts).outputs
             types = [(NAMES[each.dtype], each.answer.value.ndim) for each in outputs]
+            tensors = [*oracle.case.operands.values(), *(each.answer.value for each in outputs)]
+            if not (self.facts.get("empty", True) or all(each.size for each in tensors)):
+                return process.Refused("it has no empty tensors")
         for dtype, _ in types if own else ():
             if dtype not in own and not self._is_index(dtype, oracle.case):
                 return process.Refused(f"it does not compute in {dtype}")

@@ -84,6 +84,7 @@ class Examiner:
         if isinstance(observation, REJECTIONS):
             return Verdict(Outcome.PASSED, detail=observation.message)
         if isinstance(observation, process.Returned):
+            self.worker.restart()  # it may have written out of bounds, which later cases would show
             given = ", ".join(f"{each.dtype} {each.shape}" for each in observation.outputs)
             detail = f"expected an error, observed {given}"
             return Verdict(

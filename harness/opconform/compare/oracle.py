@@ -53,7 +53,7 @@ class Oracle:
     def __init__(self, spec: Spec, case: Case) -> None:
         self.spec, self.case = spec, case
         self.observed: dict[str, Observation] = {}
-        self._known: dict[tuple[int, ...], Expectation] = {}
+        self._known: dict[tuple[object, ...], Expectation] = {}
 
     def scope(self, facts: Mapping[str, Any]) -> Scope:
         return scope_of({**facts, **self.case.arguments})
@@ -65,7 +65,10 @@ class Oracle:
             for each in self.spec.file.differences
             if each.dialect == dialect and (each.when is None or each.when(scope))
         )
-        key = tuple(map(id, differences))
+        # Options may depend on the backend.
+        key = tuple(
+            (id(d), *(repr(value(scope)) for value in d.options.values())) for d in differences
+        )
         if key not in self._known:
             self._known[key] = self._compute(self.case.arguments, scope, differences)
         return self._known[key]

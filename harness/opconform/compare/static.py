@@ -57,11 +57,12 @@ class StaticExaminer(Examiner):
 
     def _judge_silence(self, oracle: Oracle, observation: process.Observation) -> Verdict:
         """Where the run fails too, that is the finding, and here there is nothing more to say."""
-        if isinstance(observation, process.Raised):
+        if self.caller.guesses(oracle.case):
+            blamed = False
+        elif isinstance(observation, process.Raised):
             if self._full_type(oracle) == "":
                 return Verdict(Outcome.PASSED, detail=observation.message)
-            guessed = self.caller.task.guesses and self.caller.presented(oracle.case).hidden
-            blamed = not guessed and isinstance(self._real(oracle), process.Returned)
+            blamed = isinstance(self._real(oracle), process.Returned)
         else:
             blamed = not isinstance(self._real(oracle), process.Died | process.Hung)
         if blamed:
@@ -74,13 +75,18 @@ class StaticExaminer(Examiner):
         early = self.backend.dialect in self.spec.file.invalid[case.invalid.rule].early
         if isinstance(observation, REJECTIONS):
             return Verdict(Outcome.PASSED, detail=observation.message)
-        if isinstance(observation, process.Deduced) and (case.hidden or not early):
-            return None
+        if isinstance(observation, process.Deduced):
+            # An inference that has no way to raise says nothing at all of a bad node.
+            silent = all(each == _NOTHING for each in observation.outputs)
+            if case.hidden or silent or not early:
+                return None
         real = self.runner.observe_invalid(oracle) if self.runner.forbids(case) else None
         if not isinstance(observation, process.Deduced):
             repeated = isinstance(real, process.Died | process.Hung)
             return None if repeated else self._failure(observation)
         if not isinstance(real, process.Raised):
+            return None
+        if not isinstance(self._real(oracle), process.Returned):  # it raises on the valid call too
             return None
         given = ", ".join(map(spell_inferred, observation.outputs))
         detail = f"inferred {given}, and only the run raised {real.message}"

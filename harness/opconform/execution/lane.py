@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from opconform.case import Case
 from opconform.compare.examiner import Examiner, harness_error
@@ -12,7 +13,7 @@ from opconform.execution.quarantine import Quarantine
 from opconform.findings.evidence import gather
 from opconform.findings.shrink import shrink
 from opconform.findings.sightings import Sightings
-from opconform.findings.tags import tags_of
+from opconform.findings.tags import BATCHED, tags_of, unrepeated
 from opconform.findings.tally import Tally, count, count_static
 from opconform.findings.triage import Failure, triage
 from opconform.vocabulary import Kind, Outcome, Status
@@ -20,7 +21,6 @@ from opconform.vocabulary import Kind, Outcome, Status
 BATCH = 32
 
 _MOST_ERRORS = 5
-_BATCHED = ("batched",)
 _DEATHS = (Kind.CRASH, Kind.TIMEOUT)
 
 
@@ -106,10 +106,11 @@ class Lane:
     def _sight(self, case: Case, verdict: Verdict) -> None:
         tags = self._tags(case)
         costly = verdict.kind is Kind.TIMEOUT or not self._caller.pace.quick
+        shown = self._caller.presented(case if verdict.invalid else replace(case, invalid=None))
         failure = (
             (costly and self._sightings.known(case, verdict, tags))
             or triage(self._examiner, case, verdict)
-            or Failure(self._caller.presented(case), verdict, _BATCHED)
+            or Failure(shown, verdict, unrepeated(shown))
         )
         if (kind := failure.verdict.kind) in _DEATHS:
             self._quarantine.died(case.dtype, kind, failure.trigger)
@@ -117,7 +118,7 @@ class Lane:
 
     def _shrink(self, failure: Failure) -> Failure:
         try:
-            return failure if failure.trigger == _BATCHED else shrink(self._examiner, failure)
+            return failure if BATCHED in failure.trigger else shrink(self._examiner, failure)
         except SpecError as error:
             self._tally.errors[str(error)] += 1
             return failure

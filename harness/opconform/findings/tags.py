@@ -15,6 +15,7 @@ from opconform_reference.answer import Array
 from opconform_reference.precision import is_inexact
 
 PLAIN = "plain"
+BATCHED = "batched"
 _INVALID = "invalid="
 
 _Test = Callable[[Array], Array]
@@ -45,6 +46,11 @@ def valued_operands(spec: Spec, case: Case) -> dict[str, Array]:
     free = {n: case.arguments[n] for n, entry in spec.tensors.items() if entry.between is None}
     operands = Case(case.dtype, free).operands
     return {name: array for name, array in operands.items() if array.dtype.kind != "b"}
+
+
+def unrepeated(case: Case) -> tuple[str, ...]:
+    """The trigger of a failure that did not happen again when its case ran alone."""
+    return (_INVALID + case.invalid.rule, BATCHED) if case.invalid else (BATCHED,)
 
 
 def tags_of(spec: Spec, case: Case) -> tuple[str, ...]:

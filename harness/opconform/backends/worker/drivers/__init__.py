@@ -4,7 +4,8 @@ A driver is plain functions, because a reproducer is made of their source. Their
 parameters are filled from the backend's settings and facts.
 
 - ``start()`` returns the facts: ``version``, and maybe ``opset``, ``dtypes`` (the only ones that
-  the framework computes in) and ``slow``. The module is imported before the fork.
+  the framework computes in), ``empty`` (False if it has no empty tensors) and ``slow``. The
+  module is imported before the fork.
 - ``run(model, inputs)`` returns tensors, and each ``infer_*(model, inputs)`` what is inferred.
 - For a graph dialect, ``make_model(graph, tensors)`` gives the model. For any other it is a Python
   function, which sees the module's names and what ``as_constant`` and ``dtype_named`` returned.

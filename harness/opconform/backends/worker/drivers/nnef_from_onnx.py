@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 import nnef_tools.conversion.onnx_to_nnef  # noqa: F401 (fails here, and not in each case)
+from onnx import helper
 
 from ..protocol import Inferred, Tensor
 from .nnef_runtime import Source, infer_nnef, nnef_facts, run_nnef
-from .onnx_model import dtype_of_element, make_model
+from .onnx_model import dtype_of_element, element_type, make_model
 
 __all__ = ["make_model"]
 
@@ -19,6 +20,10 @@ def start(*, opset: int = 13) -> dict[str, Any]:
 
 def source_of(model: Any) -> Source:
     dtypes = [dtype_of_element(each.type.tensor_type.elem_type) for each in model.graph.output]
+    if not model.graph.input:
+        model.graph.node.append(helper.make_node("Neg", ["spare"], ["spare_output"]))
+        for ends, name in ((model.graph.input, "spare"), (model.graph.output, "spare_output")):
+            ends.append(helper.make_tensor_value_info(name, element_type("float32"), [1]))
     return Source("onnx", model.SerializeToString(), dtypes)
 
 
@@ -27,4 +32,4 @@ def run(model: Any, inputs: dict[str, Tensor]) -> list[Tensor]:
 
 
 def infer_converted(model: Any, inputs: dict[str, Tensor]) -> list[Inferred]:
-    return infer_nnef(source_of(model), inputs)
+    return infer_nnef(source_of(model))

@@ -26,6 +26,9 @@ def source_of(model: Any, inputs: dict[str, Tensor]) -> Source:
     graph, _, results = build_graph(model, inputs)
     with graph.as_default():  # the converter takes what nothing consumes for the outputs
         ends = [tf.identity(each).op.name for each in results]
+        if not inputs:
+            spare = tf.compat.v1.placeholder(tf.float32, [1], "spare")
+            ends.append(tf.negative(spare, "spare_output").op.name)
     needed = tf.compat.v1.graph_util.extract_sub_graph(graph.as_graph_def(add_shapes=True), ends)
     return Source("tf", needed.SerializeToString(), [each.dtype.name for each in results])
 
@@ -35,4 +38,4 @@ def run(model: Any, inputs: dict[str, Tensor]) -> list[Tensor]:
 
 
 def infer_converted(model: Any, inputs: dict[str, Tensor]) -> list[Inferred]:
-    return infer_nnef(source_of(model, inputs), inputs)
+    return infer_nnef(source_of(model, inputs))

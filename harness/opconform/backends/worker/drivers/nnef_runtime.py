@@ -15,11 +15,14 @@ from typing import Any, NamedTuple
 import nnef
 import numpy as np
 
-from ..protocol import Inferred, Tensor, Unsupported
+from ..protocol import Inferred, Tensor
 
 
 class Source(NamedTuple):
-    """A serialised model, and the dtypes that it declares for its outputs."""
+    """A serialised model, and the dtypes that it declares for its outputs.
+
+    An NNEF graph needs an input, so a model with none has `spare`, which leads to `spare_output`.
+    """
 
     format: str
     content: bytes
@@ -27,15 +30,13 @@ class Source(NamedTuple):
 
 
 def nnef_facts() -> dict[str, Any]:
-    """NNEF has one float, one integer and one logical type. The runtime gives them 32 bits."""
+    """NNEF has one float, one integer and one logical type, and its extents are positive."""
     version = f"{metadata.version('nnef')} (nnef_tools {metadata.version('nnef_tools')})"
-    return {"version": version, "dtypes": ["float32", "int32", "bool"]}
+    return {"version": version, "dtypes": ["float32", "int32", "bool"], "empty": False}
 
 
 @contextmanager
-def converted(source: Source, inputs: dict[str, Tensor]) -> Iterator[str]:
-    if any(x.array.size == 0 for x in inputs.values()):
-        raise Unsupported("the extents of an NNEF tensor are positive")
+def converted(source: Source) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder:
         original, result = os.path.join(folder, "model"), os.path.join(folder, "model.nnef")
         with open(original, "wb") as file:
@@ -57,23 +58,23 @@ def dtype_in_source(nnef_type: str, declared: str) -> str:
     return {"scalar": "float32", "logical": "bool"}[nnef_type]
 
 
+def outputs_of(graph: Any, source: Source) -> list[tuple[Any, str]]:
+    outputs = [graph.tensors[name] for name in graph.outputs if name != "spare_output"]
+    return [(x, dtype_in_source(x.dtype, declared)) for x, declared in zip(outputs, source.dtypes)]
+
+
 def run_nnef(source: Source, inputs: dict[str, Tensor]) -> list[Tensor]:
-    with converted(source, inputs) as folder:
+    with converted(source) as folder:
         graph = nnef.load_graph(folder)
-        arrays = [inputs[name].array for name in graph.inputs]
+        arrays = [inputs[n].array if inputs else np.ones(1, np.float32) for n in graph.inputs]
         with nnef.Session(folder, lowered=[]) as session:
             results = session(*(x.astype(np.int32) if x.dtype.kind == "i" else x for x in arrays))
-            results = [np.array(each) for each in results]
-    types = [graph.tensors[name].dtype for name in graph.outputs]
-    dtypes = map(dtype_in_source, types, source.dtypes)
-    return [Tensor(dtype, each.astype(dtype)) for dtype, each in zip(dtypes, results)]
+            results = dict(zip(graph.outputs, map(np.array, results)))
+    return [Tensor(dtype, results[x.name].astype(dtype)) for x, dtype in outputs_of(graph, source)]
 
 
-def infer_nnef(source: Source, inputs: dict[str, Tensor]) -> list[Inferred]:
-    with converted(source, inputs) as folder:
+def infer_nnef(source: Source) -> list[Inferred]:
+    with converted(source) as folder:
         graph = nnef.load_graph(folder)
     nnef.infer_shapes(graph)
-    return [
-        Inferred(dtype_in_source(each.dtype, declared), [int(n) for n in each.shape])
-        for each, declared in zip(map(graph.tensors.get, graph.outputs), source.dtypes)
-    ]
+    return [Inferred(dtype, [int(n) for n in x.shape]) for x, dtype in outputs_of(graph, source)]

@@ -27,8 +27,18 @@ def stored(operand: Tensor) -> Any:
     return operand.array.reshape(-1).view("uint16")[1::2].reshape(operand.array.shape).copy()
 
 
-def make_model(graph: Graph, tensors: dict[str, Tensor], *, opset: int, typed: bool = True) -> Any:
-    """Unless ``typed``, outputs have only names, so that the runtime's own types get checked."""
+def make_model(
+    graph: Graph,
+    tensors: dict[str, Tensor],
+    *,
+    opset: int,
+    typed: bool = True,
+    checked: bool = True,
+) -> Any:
+    """Unless ``typed``, outputs have only names, so that the runtime's own types get checked.
+
+    Unless ``checked``, it is left to the runtime to refuse a dtype that ONNX does not allow.
+    """
     model = onnx.ModelProto(graph=make_graph(graph._replace(inputs=[])))
     model.opset_import.add(domain="", version=opset)
     # Before IR version 4 an initializer had to be an input too, and so was no constant.
@@ -43,6 +53,8 @@ def make_model(graph: Graph, tensors: dict[str, Tensor], *, opset: int, typed: b
     for output, (dtype, rank) in zip(model.graph.output, graph.types if typed else []):
         output.type.CopyFrom(helper.make_tensor_type_proto(element_type(dtype), [None] * rank))
     check_nodes(model, opset)
+    if checked:
+        check_dtypes(model)
     return model
 
 
@@ -66,6 +78,14 @@ def attribute(value: Any) -> Any:
     if isinstance(value, DTypeName):
         return element_type(value.name)
     return make_graph(value) if isinstance(value, Graph) else value
+
+
+def check_dtypes(model: Any) -> None:
+    try:
+        onnx.shape_inference.infer_shapes(model, check_type=True, strict_mode=True)
+    except onnx.shape_inference.InferenceError as error:
+        if "has unsupported type" in str(error):
+            raise Unsupported(str(error)) from None
 
 
 def check_nodes(model: Any, opset: int) -> None:
