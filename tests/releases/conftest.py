@@ -7,10 +7,16 @@ import sys
 import pytest
 
 OLD_NUMPY = ["numpy<1.24", "protobuf<3.20"]
-CAFFE2 = (
-    "--no-deps torch==1.10.2 numpy==1.23.5 protobuf==3.19.6 typing_extensions==4.7.1 "
-    "future==0.18.3 six==1.16.0 setuptools==59.5.0"
-).split()
+CAFFE2 = [
+    "--no-deps",
+    "torch==1.10.2",
+    "numpy==1.23.5",
+    "protobuf==3.19.6",
+    "typing_extensions==4.7.1",
+    "future==0.18.3",
+    "six==1.16.0",
+    "setuptools==59.5.0",
+]
 
 
 def uv(*arguments):

@@ -32,6 +32,7 @@ OPENVINO = (
     r"rank has to be known",
     r"this type of coordinate transformation mode is not supported",
     r"Unsupported padding mode",
+    r"Input element type must be",
 )
 NNEF = (
     r"operation not implemented",
