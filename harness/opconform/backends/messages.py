@@ -10,8 +10,19 @@ TENSORFLOW = (
     r"Value passed to parameter '\w+' has DataType \w+ not in list of allowed values",
 )
 TENSORFLOW_GRAPH = (*TENSORFLOW, r"No OpKernel was registered to support Op")
-XLA = (*TENSORFLOW_GRAPH, r"Detected unsupported operations when trying to compile")
-LITERT = (*TENSORFLOW_GRAPH, r"Some ops are not supported by the native TFLite runtime")
+XLA = (
+    *TENSORFLOW_GRAPH,
+    r"Detected unsupported operations when trying to compile",
+    r"XLA does not support pooling ops with explicit padding",
+    # XLA's shapes are static, so a join cannot change them.
+    r"left_branch_shape.dimensions_size\(\) != right_branch_shape",
+    r"Input and output shapes of loop body do not match",
+)
+LITERT = (
+    *TENSORFLOW_GRAPH,
+    r"op is neither a custom op nor a flex op",
+    r"Unsupported TensorFlow type",
+)
 TORCH = (
     r"not implemented for '\w+'",
     r"does not support bool input",
@@ -42,7 +53,6 @@ NNEF = (
     r"graph contains (nan|inf) in",
     r"trying to evaluate non-constant tensor",
 )
-JAX = ()
 KERAS = (
     r"Unsupported dtype for PyTorch",
     r"torch.sign is not intended to support complex numbers",
@@ -53,7 +63,13 @@ KERAS = (
 )
 CAFFE2 = (r"Unsupported type of tensor", r"caller expects elements to be float")
 
-TENSORFLOW_BOILERPLATE = (r"\{\{function_node \S+\}\} ", r" name:$")
+TENSORFLOW_BOILERPLATE = (
+    r"\{\{function_node \S+\}\} ",
+    r" name:$",
+    r" \[Op:__inference_.*",
+    r"(?s)\s+(Python Code Location|Stack trace for op definition):.*",
+)
+LITERT_BOILERPLATE = (r"(?s)\n[^\n]*\n\^\n.*", r"/\S+\.py:\d+:\d+: ")  # Python's call stack
 NNEF_BOILERPLATE = (r"[^\s']+/model\.nnef/",)
 OPENVINO_BOILERPLATE = (
     r"Exception from src\S+\s+",

@@ -10,7 +10,7 @@ from opconform.backends.backend import COMPILING, CRAWLING, Pace, Task
 from opconform.backends.calls import make_call
 from opconform.backends.worker.protocol import Call
 from opconform.backends.worker.wire import pack
-from opconform.case import PRESENTATION_TAGS, UNKNOWN_DIM, UNKNOWN_RANK, Case
+from opconform.case import PRESENTATION_TAGS, UNKNOWN_DIM, UNKNOWN_RANK, Case, Presentation
 from opconform.compare.oracle import Oracle
 from opconform.dtypes import DTYPES, NAMES
 from opconform.errors import SpecError
@@ -43,10 +43,16 @@ class Caller:
             return case
         takes = self.task.takes
         case = case if UNKNOWN_RANK in takes else case.with_known_ranks()
-        ways = case.presentations.items()
+        ways = {
+            name: way
+            for name, way in case.presentations.items()
+            if PRESENTATION_TAGS.get(way) in takes
+            if way != Presentation.CONSTANT
+            or case.operands[name].size <= self._backend.most_embedded
+        }
         return replace(
             case,
-            presentations={n: way for n, way in ways if PRESENTATION_TAGS.get(way) in takes},
+            presentations=ways,
             hidden=case.hidden if UNKNOWN_DIM in takes else {},
             invalid=case.invalid if self.forbids(case) else None,
         )

@@ -10,7 +10,7 @@ from opconform.compare.acceptance import comparable
 from opconform.compare.examiner import Examiner
 from opconform.compare.expected import from_comparable
 from opconform.compare.verdict import Verdict
-from opconform.findings.tags import tags_of, valued_operands, without
+from opconform.findings.tags import tags_of, without
 from opconform.findings.triage import Failure
 from opconform.generate.cases import redraw
 from opconform.vocabulary import Kind
@@ -47,7 +47,7 @@ class _Shrinker:
                 axes = self._case.hidden.get(name) or ()
                 self._accept(self._hiding(name, tuple(each for each in axes if each != axis)))
         for simplify in (np.ones_like, np.rint, _two_digits):
-            for name, array in valued_operands(self._spec, self._case).items():
+            for name, array in self._spec.valued_operands(self._case).items():
                 self._simplify_values(name, simplify, 0, comparable(array).size)
         return self._best
 

@@ -41,13 +41,6 @@ def spell(tags: Collection[str]) -> str:
     return "+".join(t for t in tags if t != UNKNOWN_DIM or UNKNOWN_RANK not in tags) or PLAIN
 
 
-def valued_operands(spec: Spec, case: Case) -> dict[str, Array]:
-    """The operands that take classes of values: not booleans, and not indices held to a range."""
-    free = {n: case.arguments[n] for n, entry in spec.tensors.items() if entry.between is None}
-    operands = Case(case.dtype, free).operands
-    return {name: array for name, array in operands.items() if array.dtype.kind != "b"}
-
-
 def unrepeated(case: Case) -> tuple[str, ...]:
     """The trigger of a failure that did not happen again when its case ran alone."""
     return (_INVALID + case.invalid.rule, BATCHED) if case.invalid else (BATCHED,)
@@ -59,7 +52,7 @@ def tags_of(spec: Spec, case: Case) -> tuple[str, ...]:
     tags += [UNKNOWN_DIM] if case.hidden else []
     tags += [UNKNOWN_RANK] if None in case.hidden.values() else []
     tags += sorted({PRESENTATION_TAGS[way] for way in case.presentations.values()})
-    values = [(_tests(array), comparable(array)) for array in valued_operands(spec, case).values()]
+    values = [(_tests(array), comparable(array)) for array in spec.valued_operands(case).values()]
     tags += [
         tag
         for tag in VALUE_TAGS
@@ -84,7 +77,7 @@ def without(spec: Spec, case: Case, tag: str) -> Case | None:
         return replace(case, presentations=kept)
     if tag in VALUE_TAGS:
         return redraw(
-            spec, case, operands=case.operands | _ordinary(valued_operands(spec, case), tag)
+            spec, case, operands=case.operands | _ordinary(spec.valued_operands(case), tag)
         )
     choices = dict(case.choices)
     for key, choice in case.choices.items():
@@ -96,7 +89,7 @@ def without(spec: Spec, case: Case, tag: str) -> Case | None:
 
 
 def with_plain_values(spec: Spec, case: Case, attempt: int) -> Case | None:
-    valued = valued_operands(spec, case)
+    valued = spec.valued_operands(case)
     kept = {name: array for name, array in case.operands.items() if name not in valued}
     return redraw(spec, case, operands=kept, attempt=attempt)
 
@@ -107,7 +100,7 @@ def with_values_moved(spec: Spec, case: Case, attempt: int) -> Case | None:
         name: array.ravel()[np.random.RandomState(attempt).permutation(array.size)].reshape(
             array.shape
         )
-        for name, array in valued_operands(spec, case).items()
+        for name, array in spec.valued_operands(case).items()
     }
     return redraw(spec, case, operands=case.operands | moved)
 

@@ -13,7 +13,7 @@ from opconform.generate.drawing import Drawing, Unsatisfied, options_of
 from opconform.generate.options import options_at
 from opconform.generate.proposals import Proposals, Replay
 from opconform.generate.strata import ShapeClass, Stratum, stratum_at
-from opconform.generate.ways import with_ways, with_ways_of
+from opconform.generate.ways import neutral_constants, with_ways, with_ways_of
 from opconform.spec import draws
 from opconform.spec.spec import Spec
 from opconform_reference.answer import Array
@@ -48,7 +48,11 @@ def draw_case(spec: Spec, seed: int, index: int) -> Case:
                 ) from None
             attempt += 1
         else:
-            return with_ways(spec, case, stratum, dice)
+            case = with_ways(spec, case, stratum, dice)
+            neutral = neutral_constants(spec, case, dice)
+            return (
+                redraw(spec, case, operands=case.operands | neutral) if neutral else None
+            ) or case
 
 
 @np.errstate(all="ignore")

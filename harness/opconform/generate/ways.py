@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from opconform.case import Case, Invalid, Presentation
 from opconform.generate.dice import Dice
 from opconform.generate.strata import ShapeClass, Stratum
 from opconform.generate.values import PLAIN
 from opconform.spec.expression import scope_of
 from opconform.spec.spec import Spec
+from opconform_reference.answer import Array
 
 # Judging a hidden dimension runs the reference on other sizes, so the case must be small.
 _MOST_ELEMENTS = 2000
@@ -24,6 +27,18 @@ def with_ways(spec: Spec, case: Case, stratum: Stratum, dice: Dice) -> Case:
             hidden = dict.fromkeys(case.fed) if dice.chance(0.35) else {}
             return replace(case, invalid=invalid, hidden=hidden)
     return replace(case, hidden=_hidden(case, dice)) if case.fed and dice.chance(0.4) else case
+
+
+def neutral_constants(spec: Spec, case: Case, dice: Dice) -> dict[str, Array]:
+    """Constants filled with one of the numbers for which optimisers have rules, as x / 1 = x."""
+    if not 0 < len(case.fed) < len(case.operands) or dice.chance(0.45):
+        return {}
+    number = dice.one_of((1, 1, 1, 1, 0, -1, 2, 0.5))
+    return {
+        name: np.full(array.shape, number).astype(array.dtype)
+        for name, array in spec.valued_operands(case).items()
+        if name not in case.fed
+    }
 
 
 def with_ways_of(spec: Spec, new: Case, old: Case) -> Case | None:
@@ -57,7 +72,10 @@ def _presentations(case: Case, dice: Dice) -> dict[str, Presentation]:
     way = dice.one_of(
         (Presentation.CONSTANT,) * 2 + (Presentation.TRANSPOSED, Presentation.STEPPED)
     )
-    names = dice.shuffled(list(case.operands))
+    first, *later = case.operands
+    if way is Presentation.CONSTANT and later and dice.chance(0.5):  # as weights and divisors are
+        return dict.fromkeys(later, way)
+    names = dice.shuffled([first, *later])
     return dict.fromkeys(names[: dice.between(1, len(names))], way)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
+from opconform.case import Case
 from opconform.dtypes import expand
 from opconform.spec.code import Function
 from opconform.spec.draws import TensorDraw
@@ -12,6 +13,7 @@ from opconform.spec.expression import Expression, Scope, free_names
 from opconform.spec.model import Alternative, SpecFile
 from opconform.spec.source import Source
 from opconform.spec.template import Template
+from opconform_reference.answer import Array
 
 A = TypeVar("A", bound=Alternative)
 
@@ -68,6 +70,12 @@ class Spec:
     @cached_property
     def favoured_dtypes(self) -> tuple[str, ...]:
         return expand(next(iter(self.tensors.values())).mostly)
+
+    def valued_operands(self, case: Case) -> dict[str, Array]:
+        """The operands that take classes of values: no booleans, and no indices held to a range."""
+        free = {n: case.arguments[n] for n, entry in self.tensors.items() if entry.between is None}
+        operands = Case(case.dtype, free).operands
+        return {name: array for name, array in operands.items() if array.dtype.kind != "b"}
 
     @cached_property
     def several_operands(self) -> bool:

@@ -1,4 +1,4 @@
-"""Takes the early check out of tf.roll, as in TensorFlow 1.8, in any Python with this on its path."""
+"""Takes the early check out of tf.roll, as in TensorFlow 1.8."""
 
 import tensorflow as tf
 

@@ -20,6 +20,7 @@ __all__ = ["F", "dtype_named"]
 
 def start(*, device: str = "cpu") -> dict[str, Any]:
     facts = start_eager(device=device)
+    torch._dynamo.config.specialize_float = True  # or the numbers of a constant become inputs
     if device == "cpu":  # without a C++ compiler every case would raise
         torch._inductor.cpp_builder.get_cpp_compiler()
     return facts
