@@ -5,12 +5,21 @@ import re
 import numpy as np
 import pytest
 
-from opconform.backends.calls import to_wire
+from opconform import SpecError
 from opconform.backends.process import Misused, Raised, Refused
-from opconform.backends.registry import BACKENDS
+from opconform.backends.table import ALL, BACKENDS
+from opconform.dtypes import DTYPES
 
+pytestmark = pytest.mark.xdist_group("backends")
+
+RESIZE = "Resize(x, None, [1.0, 1.0, 2.0, 2.0]"
+ASYMMETRIC = "coordinate_transformation_mode='asymmetric'"
+GROWING = "lambda a: tf.reduce_sum(a) < 9, lambda a: [tf.concat([a, a], 0)]"
+
+# Backend, binding and dtype; then maybe the hidden axes, and which inference to ask.
 UNSUPPORTED = [
     ("torch", "torch.add(x, x)", "uint32"),
+    ("torch", "torch.cat([x, x > 0])", "uint16"),
     ("torch", "torch.argmax(x)", "bool"),
     ("tensorflow", "tf.raw_ops.TruncateMod(x=x, y=x)", "float16"),
     ("tensorflow", "tf.math.erf(x)", "int8"),
@@ -20,6 +29,50 @@ UNSUPPORTED = [
     ("onnxruntime", "Add(x, x)", "bool"),
     ("onnxruntime", "Tile(x, [1, 1, 1, 1])", "complex64"),
     ("onnxruntime", "Conv(x, x, auto_pad='SAME_UPPER', dilations=[2, 2])", "float32"),
+    ("tensorflow:graph", "tf.math.erf(x)", "int8"),
+    ("tensorflow:graph", "tf.raw_ops.TruncateMod(x=x, y=x)", "float16"),
+    ("tensorflow:xla", "tf.strings.length(tf.strings.as_string(x))", "float32"),
+    ("tensorflow:xla", "tf.nn.max_pool2d(x, 2, 1, [[0, 0], [1, 1], [1, 1], [0, 0]])", "float32"),
+    ("tensorflow:xla", "tf.cond(x[0, 0, 0, 0] > 0, lambda: x, lambda: x[0])", "float32"),
+    ("tensorflow:xla", f"tf.while_loop({GROWING}, [x], [tf.TensorShape(None)])", "float32"),
+    ("litert", "tf.truncatemod(x, x)", "float32"),
+    ("litert", "tf.add(x, x)", "bfloat16"),
+    ("openvino", "Det(x)", "float32"),
+    ("openvino", "Add(x, x)", "bool"),
+    ("openvino", "Pad(x, [0] * 8, mode='wrap')", "float32"),
+    ("openvino", f"{RESIZE})", "bool"),
+    ("openvino", f"{RESIZE}, coordinate_transformation_mode='half_pixel_symmetric')", "float32"),
+    ("openvino", "Conv(x, x)", "float32", (0, 1, 2, 3)),
+    ("openvino", "Conv(x, x)", "float32", None),
+    ("openvino", "Neg(x)", "float32", None),
+    ("nnef", "Det(x)", "float32"),
+    ("nnef", "Erf(x)", "float32"),
+    ("nnef", f"{RESIZE}, mode='nearest', nearest_mode='floor', {ASYMMETRIC})", "float32"),
+    ("nnef", "Reshape(x, Cast(Reshape(x, [4]), to=7))", "float32"),
+    ("nnef", "Add(x, float('inf'))", "float32"),
+    ("nnef", "Neg(x)", "float32", (0,)),
+    ("keras:torch", "ops.cast(x, 'uint64')", "float32"),
+    ("keras:torch", "ops.sign(x)", "complex64"),
+    (
+        "keras:torch",
+        "ops.pad(x[0] + x[0, 0, :, None], [(0, 1), (0, 1), (0, 1)], 'reflect')",
+        "float32",
+    ),
+    (
+        "keras:tensorflow",
+        "ops.cond(True, lambda: x, lambda: ops.ones(x.shape))",
+        "float32",
+        (0,),
+        0,
+    ),
+    (
+        "keras:tensorflow",
+        "ops.while_loop(lambda a: ops.any(a > 2), lambda a: [x], [ops.ones(x.shape)])",
+        "float32",
+        (0,),
+        1,
+    ),
+    ("torch", "torch.tensor(x.sum().item())", "float32", (), 0),
 ]
 MISUSED = [
     ("torch", "torch.tilee(x, [1])"),
@@ -41,25 +94,40 @@ MISUSED = [
     ("onnxruntime", "Tile(x)"),
     ("onnxruntime", "Exp(x, wrong=1)"),
     ("onnxruntime", "Softmax(x, axis='a')"),
-    ("onnxruntime", "Pad(x, 'reflect')"),
+    ("keras:torch", "ops.tilee(x)"),
+    ("keras:torch", "ops.tile(x)"),
+    ("jax", "jnp.exp(x, wrong=1)"),
+    ("jax:jit", "jnp.tile(x)"),
+    ("tensorflow:graph", "tf.tile(x)"),
+    ("litert", "tf.tile(x)"),
+    ("openvino", "Tile(x)"),
+    ("torch:compile", "torch.tile(x)"),
+    ("torch:compile", "torch.tilee(x)"),
 ]
 
 
 @pytest.fixture
-def observe(worker):
-    def observation(backend, source, dtype="float32"):
-        [result] = worker(backend).run([(source, {"x": to_wire(np.ones((1, 1, 2, 2), dtype))})])
-        return result
+def observe(worker, call):
+    def observation(backend, source, dtype="float32", hidden=(), inference=None):
+        x = np.ones((1, 1, 2, 2), DTYPES[dtype])
+        task = None if inference is None else BACKENDS[backend].inferences[inference]
+        made = call(backend, source, x, hidden={} if hidden == () else {"x": hidden})
+        return worker(backend).run([made], task)[0]
 
     return observation
 
 
-@pytest.mark.parametrize("backend", BACKENDS)
-def test_each_message_for_a_missing_kernel_is_real_and_means_unsupported(observe, backend):
-    observations = [observe(*row) for row in UNSUPPORTED if row[0] == backend]
-    assert {type(each) for each in observations} == {Refused}, observations
-    for pattern in BACKENDS[backend].unsupported.pattern.split("|"):
-        assert any(re.search(pattern, each.message) for each in observations), pattern
+def test_each_message_for_a_missing_kernel_is_real_and_means_unsupported(observe):
+    observations = {row: observe(*row) for row in UNSUPPORTED}
+    assert {row: each for row, each in observations.items() if not isinstance(each, Refused)} == {}
+    patterns = {pattern for name in ALL for pattern in BACKENDS[name].unsupported}
+    messages = "\n".join(each.message for each in observations.values())
+    assert {pattern for pattern in patterns if not re.search(pattern, messages)} == set()
+
+
+def test_a_binding_that_is_no_graph_is_our_fault(observe):
+    with pytest.raises(SpecError, match="attributes are given by keyword"):
+        observe("onnxruntime", "Pad(x, 'reflect')")
 
 
 @pytest.mark.parametrize(("backend", "source"), MISUSED)

@@ -15,6 +15,8 @@ from opconform.backends.worker.protocol import Call
 from opconform.case import Presentation
 from opconform.dtypes import DTYPES
 
+pytestmark = pytest.mark.xdist_group("backends")
+
 
 def python_call(source):
     program = f"def case():\n    return lambda x: {source}"

@@ -13,7 +13,7 @@ from opconform.compare.examiner import Examiner
 from opconform.compare.static import inferences_of
 from opconform.generate.ways import breaking
 
-pytestmark = pytest.mark.founding
+pytestmark = [pytest.mark.founding, pytest.mark.xdist_group("backends")]
 
 X = np.arange(6, dtype=np.float32).reshape(2, 3)
 TILE = Case("float32", {"x": X, "repeats": [1, 2], "axis": 1, "inputs": 1})

@@ -1,10 +1,13 @@
 """Right answers that a naive check would report."""
 
 import numpy as np
+import pytest
 
 from opconform import Outcome
 from opconform.dtypes import DTYPES
 from opconform.generate.cases import draw_case
+
+pytestmark = pytest.mark.xdist_group("backends")
 
 
 def test_torch_may_break_ties_in_top_k_either_way(examine):

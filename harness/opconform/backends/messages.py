@@ -26,6 +26,7 @@ LITERT = (
 TORCH = (
     r"not implemented for '\w+'",
     r"does not support bool input",
+    r"Promotion for uint16, uint32, uint64 types is not supported",
     r"item\(\) cannot be called on meta tensors",
 )
 ONNX = (r"has unsupported type: tensor",)
@@ -69,6 +70,7 @@ TENSORFLOW_BOILERPLATE = (
     r" \[Op:__inference_.*",
     r"(?s)\s+(Python Code Location|Stack trace for op definition):.*",
 )
+TORCH_BOILERPLATE = (r"(?s)\s+(from user code:|Set TORCHDYNAMO_VERBOSE).*", r" at 0x[0-9a-f]+")
 LITERT_BOILERPLATE = (r"(?s)\n[^\n]*\n\^\n.*", r"/\S+\.py:\d+:\d+: ")  # Python's call stack
 NNEF_BOILERPLATE = (r"[^\s']+/model\.nnef/",)
 OPENVINO_BOILERPLATE = (

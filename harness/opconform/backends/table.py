@@ -30,6 +30,7 @@ _TORCH = Backend(
     run=Task("run", ("strided",), eager=True),
     inferences=(Task("infer_meta", ("strided",), Pace(0.25, 60), "meta"),),
     unsupported=messages.TORCH,
+    boilerplate=messages.TORCH_BOILERPLATE,
     options=("device",),
 )
 _ONNX_RUNTIME = Backend(

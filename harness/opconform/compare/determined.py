@@ -85,7 +85,8 @@ def _other_shapes(case: Case) -> Iterator[tuple[set[Axis], dict[str, Shape]]]:
                     name: tuple(size if (name, axis) in group else n for axis, n in enumerate(old))
                     for name, old in shapes.items()
                 }
-                yield set(group), resized
+                # A size that can be changed only to zero is as good as pinned.
+                yield set(group) if size else set(), resized
     yield set(), shapes
 
 

@@ -29,7 +29,7 @@ class Dialect:
 
 DIALECTS = {
     "tensorflow": Dialect(("tf", "TensorProto", "with_full_type"), constant="tf.constant({})"),
-    "torch": Dialect(("torch", "F"), constant="torch.tensor(**{})"),
+    "torch": Dialect(("torch", "F"), constant="torch.tensor({0}[0], dtype={0}[1]).reshape({0}[2])"),
     "onnx": Dialect(operators=True, facts={**_FACTS, "opset": 21}),
     "keras": Dialect(("keras", "ops"), constant="ops.convert_to_tensor({})"),
     "jax": Dialect(("jax", "jnp", "lax"), constant="jnp.asarray({})"),

@@ -13,7 +13,7 @@ from tensorflow.lite.python import schema_py_generated
 
 from ..protocol import Inferred, Tensor, Unsupported, from_numpy
 from .tensorflow_eager import as_constant, dtype_named
-from .tensorflow_graph import TensorProto, build_graph, trace, with_full_type
+from .tensorflow_graph import TensorProto, build_graph, for_converter, trace, with_full_type
 
 __all__ = ["TensorProto", "as_constant", "dtype_named", "with_full_type"]
 
@@ -35,9 +35,11 @@ def start(*, converter: str = "") -> dict[str, Any]:
 
 def convert(model: Any, inputs: dict[str, Tensor], converter: str) -> bytes:
     if converter == "mlir":
-        lite = tf.lite.TFLiteConverter.from_concrete_functions([trace(model, inputs)])
+        lite = tf.lite.TFLiteConverter.from_concrete_functions(
+            [for_converter(trace, model, inputs)]
+        )
         return bytes(lite.convert())
-    graph, given, results = build_graph(model, inputs)
+    graph, given, results = for_converter(build_graph, model, inputs)
     with graph.as_default():
         results = [tf.identity(each) for each in results]
         if not given:  # TOCO needs an input, and that it be used

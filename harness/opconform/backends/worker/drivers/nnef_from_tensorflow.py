@@ -11,7 +11,7 @@ import tensorflow as tf
 from ..protocol import Inferred, Tensor
 from .nnef_runtime import Source, infer_nnef, nnef_facts, run_nnef
 from .tensorflow_eager import as_constant, dtype_named
-from .tensorflow_graph import TensorProto, build_graph, with_full_type
+from .tensorflow_graph import TensorProto, build_graph, for_converter, with_full_type
 
 __all__ = ["TensorProto", "as_constant", "dtype_named", "with_full_type"]
 
@@ -23,7 +23,7 @@ def start() -> dict[str, Any]:
 
 
 def source_of(model: Any, inputs: dict[str, Tensor]) -> Source:
-    graph, _, results = build_graph(model, inputs)
+    graph, _, results = for_converter(build_graph, model, inputs)
     with graph.as_default():  # the converter takes what nothing consumes for the outputs
         ends = [tf.identity(each).op.name for each in results]
         if not inputs:

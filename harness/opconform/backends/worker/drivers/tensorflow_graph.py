@@ -43,6 +43,14 @@ def build_graph(model: Any, inputs: dict[str, Tensor]) -> tuple[Any, list[Any], 
         return graph, given, tensors_of(model(*given), tf.Tensor)
 
 
+def for_converter(build: Any, model: Any, inputs: dict[str, Tensor]) -> Any:
+    """What TensorFlow cannot build never reaches a converter, and is not its fault."""
+    try:
+        return build(model, inputs)
+    except ValueError as error:
+        raise Unsupported(f"TensorFlow builds no graph to convert: {error}") from None
+
+
 def inferred_by_tensorflow(tensor: Any) -> Inferred:
     shape = None if tensor.shape.rank is None else tensor.shape.as_list()
     return Inferred(tensor.dtype.name, shape)

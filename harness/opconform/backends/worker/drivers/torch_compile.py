@@ -27,8 +27,8 @@ def start(*, device: str = "cpu") -> dict[str, Any]:
 
 
 def as_constant(operand: Tensor) -> Any:
-    """The arguments of `torch.tensor`. Dynamo would make an array an input of the graph."""
-    return {"data": operand.array.tolist(), "dtype": dtype_named(operand.dtype)}
+    """The numbers, dtype and shape. Dynamo would make an array an input of the graph."""
+    return operand.array.tolist(), dtype_named(operand.dtype), operand.array.shape
 
 
 def screen(model: Any, inputs: dict[str, Tensor], *, device: str = "cpu") -> None:

@@ -1,0 +1,93 @@
+"""Every backend that installs with the others, on real cases."""
+
+from contextlib import closing
+from itertools import islice
+
+import numpy as np
+import pytest
+
+import opconform
+from driving import NEGATIVE, NEGATIVE_REFERENCE, reproduce
+from opconform import Outcome
+from opconform.backends.process import Refused, Returned, Worker
+from opconform.backends.table import ALL, BACKENDS
+from opconform.compare.examiner import Examiner
+from opconform.compare.oracle import Oracle
+from opconform.compare.static import inferences_of
+from opconform.findings.tags import tags_of
+from opconform.generate.cases import draw_case
+
+pytestmark = pytest.mark.xdist_group("backends")
+
+X = np.float32([1, 2])
+
+
+def ordinary_cases(runner):
+    for case in (draw_case(runner.spec, 0, index) for index in range(5000)):
+        plain = case.dtype == "float32" and not tags_of(runner.spec, case)
+        small = all(1 < x.size < 200 and x.ndim < 5 for x in case.operands.values())
+        if plain and small and not isinstance(runner.caller.template(case), str):
+            yield case
+
+
+@pytest.mark.parametrize("op", ["tile", "add", "softmax"])
+@pytest.mark.parametrize("backend", ALL)
+def test_it_runs_and_infers_real_cases(catalogue, worker, backend, op):
+    runner = Examiner(catalogue[op], worker(backend))
+    oracles = [Oracle(runner.spec, case) for case in islice(ordinary_cases(runner), 3)]
+    for examiner in (runner, *inferences_of(runner)):
+        assert [each.outcome for each in examiner.examine_batch(oracles)] == [Outcome.PASSED] * 3
+
+
+@pytest.mark.parametrize(
+    ("backend", "source"),
+    [
+        ("torch:compile", "x + torch.compiler.is_compiling()"),
+        ("tensorflow:graph", "x + float(not tf.executing_eagerly())"),
+    ],
+)
+def test_a_compiled_mode_compiles(worker, call, backend, source):
+    assert worker(backend).run([call(backend, source, X)])[0].outputs[0].tolist() == [2, 3]
+
+
+def test_a_fall_back_to_eager_mode_is_no_pass(call, monkeypatch):
+    monkeypatch.setenv("TORCHDYNAMO_DISABLE", "1")
+    with closing(Worker(BACKENDS["torch:compile"], None, 30)) as disabled:
+        [observation] = disabled.run([call("torch", "torch.neg(x)", X)])
+    assert observation == Refused("torch.compile fell back to eager mode")
+
+
+def test_a_case_that_cannot_be_compiled_does_not_fail_its_batch(worker, call):
+    sources = ["torch.neg(x)", "torch.abs(x)", "x + (torch._dynamo.graph_break() or 0)"]
+    observations = worker("torch:compile").run([call("torch", each, X) for each in sources])
+    assert [isinstance(each, Returned) for each in observations] == [True, True, False]
+
+
+WRONG = """\
+  tensorflow: tf.abs(x)
+  keras: ops.abs(x)
+  jax: jnp.abs(x)
+"""
+
+
+@pytest.mark.parametrize(
+    "backend",
+    [
+        "torch:compile",
+        "tensorflow:xla",
+        "litert",
+        "nnef",
+        "nnef:tensorflow",
+        "openvino",
+        "keras:torch",
+        "jax:jit",
+    ],
+)
+def test_the_reproducer_of_each_driver_stands_alone(write, tmp_path, backend):
+    write("specs/negative.py", NEGATIVE_REFERENCE)
+    spec = NEGATIVE.replace("Neg(", "Abs(").replace("neg(", "abs(") + WRONG
+    specs = write("specs/negative.yaml", spec).parent
+    options = {"ops": ["negative"], "backends": [backend], "specs": [specs], "cases": 2}
+    result = opconform.run(out=tmp_path / "run", **options)
+    shown = reproduce(result.folder / "findings" / f"{result.findings[0].id}.py")
+    assert (shown.returncode, shown.stdout.splitlines()[-1]) == (1, "FAILED: value")
