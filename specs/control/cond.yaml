@@ -28,6 +28,8 @@ bindings:
       absent: Before opset 11, both branches give the same shape.
     - 'If(pred, then_branch=lambda: Identity(x), else_branch=lambda: Identity(y))'
   keras:
+    - when: inference == "symbolic"
+      absent: A branch takes no operands, and cannot close over symbolic tensors.
     - when: x.shape != y.shape
       absent: Both branches give the same shape.
     - 'ops.cond(pred, lambda: x, lambda: y)'

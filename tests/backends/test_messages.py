@@ -60,13 +60,6 @@ UNSUPPORTED = [
     ),
     (
         "keras:tensorflow",
-        "ops.cond(True, lambda: x, lambda: ops.ones(x.shape))",
-        "float32",
-        (0,),
-        0,
-    ),
-    (
-        "keras:tensorflow",
         "ops.while_loop(lambda a: ops.any(a > 2), lambda a: [x], [ops.ones(x.shape)])",
         "float32",
         (0,),

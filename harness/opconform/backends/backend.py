@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 MINIMUM_CASES = 32
@@ -27,9 +27,13 @@ class Pace:
     def quick(self) -> bool:
         return self.share == 1
 
+    def for_a_slow_op(self) -> "Pace":
+        if self.quick:
+            return Pace(0.03, 4)
+        return replace(self, share=self.share / 20, shrinking=min(self.shrinking, 4), least=6)
 
-# For an op that a spec calls slow, and for a driver that says so of itself.
-COMPILING = Pace(0.03, 4)
+
+# For a driver that says of itself that it is slow.
 CRAWLING = Pace(0.016, 2, least=16)
 
 

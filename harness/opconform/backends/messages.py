@@ -58,8 +58,7 @@ KERAS = (
     r"Unsupported dtype for PyTorch",
     r"torch.sign is not intended to support complex numbers",
     r"Padding size \d+ is not supported for \dD input tensor",
-    # A join takes only one declared shape, even where the real ones are the same.
-    r"`true_fn` and `false_fn` should return outputs of the same kind",
+    # A loop takes only one declared shape, even where the real ones are the same.
     r"enters the loop with shape .* but has shape .* after one iteration",
 )
 CAFFE2 = (r"Unsupported type of tensor", r"caller expects elements to be float")

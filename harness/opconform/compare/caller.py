@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from opconform.backends import process
-from opconform.backends.backend import COMPILING, CRAWLING, Pace, Task
+from opconform.backends.backend import CRAWLING, Pace, Task
 from opconform.backends.calls import make_call
 from opconform.backends.worker.protocol import Call
 from opconform.backends.worker.wire import pack
@@ -27,15 +27,18 @@ class Caller:
     @cached_property
     def facts(self) -> dict[str, Any]:
         self.worker.wait()
-        about = {"backend": self._backend.mode, "device": "cpu", "eager": self.task.eager}
+        about = {
+            "backend": self._backend.mode,
+            "device": "cpu",
+            "eager": self.task.eager,
+            "inference": self.task.inference,
+        }
         return {**about, **self._backend.settings, **self.worker.facts}
 
     @cached_property
     def pace(self) -> Pace:
-        paces = [self.task.pace]
-        paces += [CRAWLING] if self.facts.get("slow") else []
-        paces += [COMPILING] if self._backend.dialect in self.spec.file.slow else []
-        return min(paces, key=lambda pace: pace.share)
+        pace = CRAWLING if self.facts.get("slow") else self.task.pace
+        return pace.for_a_slow_op() if self._backend.dialect in self.spec.file.slow else pace
 
     def presented(self, case: Case) -> Case:
         """The case without the ways of putting it that the task does not have."""

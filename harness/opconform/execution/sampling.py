@@ -1,20 +1,20 @@
 """Chooses the cases of a unit that a slow task takes."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import islice
 
+from opconform.case import Case
 from opconform.compare.caller import Caller
 from opconform.errors import SpecError
-from opconform.generate.cases import draw_case
 from opconform.generate.strata import dtype_at
 
 # Compilers and converters have most of their kernels, and their users, in few dtypes.
 _WEIGHTS = {"float32": 10, "int32": 4, "float16": 2, "float64": 2, "int64": 2}
 
 
-def sample(caller: Caller, seed: int, indices: Sequence[int]) -> set[int]:
+def sample(caller: Caller, draw: Callable[[int], Case], indices: Sequence[int]) -> set[int]:
     """The first cases of each dtype that the task can take, which walk the most strata."""
     spec, pace = caller.spec, caller.pace
     if pace.quick:
@@ -28,7 +28,7 @@ def sample(caller: Caller, seed: int, indices: Sequence[int]) -> set[int]:
 
     def offered(index: int) -> bool:
         with suppress(SpecError):  # which running the case reports
-            return not isinstance(caller.template(draw_case(spec, seed, index)), str)
+            return not isinstance(caller.template(draw(index)), str)
         return True
 
     wanted = max(pace.least, round(pace.share * len(indices)))

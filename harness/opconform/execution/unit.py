@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from opconform.backends.process import Worker
+from opconform.case import Case
 from opconform.compare.examiner import Examiner, harness_error
 from opconform.compare.oracle import Oracle
 from opconform.compare.static import inferences_of
@@ -18,6 +19,8 @@ from opconform.generate.cases import draw_case
 from opconform.generate.strata import dtype_at
 from opconform.spec.spec import Spec
 
+_MOST_KEPT_ELEMENTS = 10_000
+
 
 @np.errstate(all="ignore")
 def run_unit(
@@ -29,16 +32,25 @@ def run_unit(
 ) -> list[Tally]:
     runners = [Examiner(spec, worker) for worker in workers]
     tallies = [Tally(each.backend.name, defaultdict(Counts), [], Counter()) for each in workers]
+    kept: dict[int, Case] = {}
+
+    def draw(index: int) -> Case:
+        """Sampling looks at the same cases for every slow lane, so the small ones are kept."""
+        case = kept.get(index) or draw_case(spec, seed, index)
+        if case.size < _MOST_KEPT_ELEMENTS:
+            kept[index] = case
+        return case
+
     lanes = []
     for runner, tally in zip(runners, tallies, strict=True):
         quarantine = Quarantine()
         for examiner in (runner, *inferences_of(runner)):
-            lanes.append(Lane(examiner, sample(examiner.caller, seed, indices), tally, quarantine))
+            lanes.append(Lane(examiner, sample(examiner.caller, draw, indices), tally, quarantine))
     for start in range(0, len(indices), BATCH):
         batch, oracles = indices[start : start + BATCH], {}
         for index in batch:
             try:
-                oracles[index] = Oracle(spec, draw_case(spec, seed, index))
+                oracles[index] = Oracle(spec, draw(index))
             except SpecError as error:
                 for lane in (lane for lane in lanes if not lane.static):
                     lane.count(dtype_at(spec, index), harness_error(str(error)))

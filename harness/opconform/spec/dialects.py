@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-_FACTS = {"backend": "", "device": "cpu", "eager": False}
+_FACTS = {"backend": "", "device": "cpu", "eager": False, "inference": ""}
 
 
 @dataclass(frozen=True)
