@@ -29,6 +29,8 @@ UNSUPPORTED = [
     ("onnxruntime", "Add(x, x)", "bool"),
     ("onnxruntime", "Tile(x, [1, 1, 1, 1])", "complex64"),
     ("onnxruntime", "Conv(x, x, auto_pad='SAME_UPPER', dilations=[2, 2])", "float32"),
+    ("torch:compile", "x + (torch._dynamo.graph_break() or 0)", "float32"),
+    ("torch:compile", "x[x.flatten()[0] - 1]", "int64"),
     ("tensorflow:graph", "tf.math.erf(x)", "int8"),
     ("tensorflow:graph", "tf.raw_ops.TruncateMod(x=x, y=x)", "float16"),
     ("tensorflow:xla", "tf.strings.length(tf.strings.as_string(x))", "float32"),
@@ -114,8 +116,8 @@ def test_each_message_for_a_missing_kernel_is_real_and_means_unsupported(observe
     observations = {row: observe(*row) for row in UNSUPPORTED}
     assert {row: each for row, each in observations.items() if not isinstance(each, Refused)} == {}
     patterns = {pattern for name in ALL for pattern in BACKENDS[name].unsupported}
-    messages = "\n".join(each.message for each in observations.values())
-    assert {pattern for pattern in patterns if not re.search(pattern, messages)} == set()
+    messages = [each.message for each in observations.values()]
+    assert {p for p in patterns if not any(re.search(p, each) for each in messages)} == set()
 
 
 def test_a_binding_that_is_no_graph_is_our_fault(observe):

@@ -29,7 +29,7 @@ class Pace:
 
     def for_a_slow_op(self) -> "Pace":
         if self.quick:
-            return Pace(0.03, 4)
+            return Pace(0.016, 4, least=16)
         return replace(self, share=self.share / 20, shrinking=min(self.shrinking, 4), least=6)
 
 

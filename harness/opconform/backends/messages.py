@@ -29,6 +29,12 @@ TORCH = (
     r"Promotion for uint16, uint32, uint64 types is not supported",
     r"item\(\) cannot be called on meta tensors",
 )
+# Without `fullgraph`, Dynamo would fall back to eager mode at these.
+TORCH_COMPILE = (
+    *TORCH,
+    r"^Unsupported: ",
+    r"Could not extract specialized integer from data-dependent expression",
+)
 ONNX = (r"has unsupported type: tensor",)
 ONNX_RUNTIME = (
     *ONNX,
@@ -69,7 +75,7 @@ TENSORFLOW_BOILERPLATE = (
     r" \[Op:__inference_.*",
     r"(?s)\s+(Python Code Location|Stack trace for op definition):.*",
 )
-TORCH_BOILERPLATE = (r"(?s)\s+(from user code:|Set TORCHDYNAMO_VERBOSE).*", r" at 0x[0-9a-f]+")
+TORCH_BOILERPLATE = (r"(?s)\s+(from user code:|While executing %|Set TORCHDYNAMO_VERBOSE).*", r" at 0x[0-9a-f]+")
 LITERT_BOILERPLATE = (r"(?s)\n[^\n]*\n\^\n.*", r"/\S+\.py:\d+:\d+: ")  # Python's call stack
 NNEF_BOILERPLATE = (r"[^\s']+/model\.nnef/",)
 OPENVINO_BOILERPLATE = (

@@ -105,10 +105,11 @@ class Lane:
 
     def _sight(self, case: Case, verdict: Verdict) -> None:
         tags = self._tags(case)
-        costly = verdict.kind is Kind.TIMEOUT or not self._caller.pace.quick
+        # Triage is spared where it is slow, or where the message has identified the failure.
+        spared = verdict.kind in (Kind.TIMEOUT, Kind.ERROR) or not self._caller.pace.quick
         shown = self._caller.presented(case if verdict.invalid else replace(case, invalid=None))
         failure = (
-            (costly and self._sightings.known(case, verdict, tags))
+            (spared and self._sightings.known(case, verdict, tags))
             or triage(self._examiner, case, verdict)
             or Failure(shown, verdict, unrepeated(shown))
         )

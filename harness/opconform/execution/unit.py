@@ -59,7 +59,8 @@ def run_unit(
         advance(len(batch))
     for lane in lanes:
         lane.finish(runners)
-    for worker in workers:  # compilers leak, and a job may have a dozen of them
-        if not worker.backend.run.pace.quick:
+    for worker in workers:
+        # Compilers leak, and a job may have a dozen. One that takes batches is slow to warm up.
+        if not (worker.backend.run.pace.quick or worker.backend.run.pace.together):
             worker.restart()
     return tallies

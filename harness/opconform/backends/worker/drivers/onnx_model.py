@@ -63,6 +63,10 @@ def make_graph(graph: Graph) -> Any:
         helper.make_node(operator, inputs, outputs, **attribute(attributes))
         for operator, inputs, outputs, attributes in graph.nodes
     ]
+    for body in (a.g for node in nodes for a in node.attribute if node.op_type == "Loop"):
+        # The format fixes the first two inputs of a loop's body, and runtimes want them declared.
+        for given, dtype in zip(body.input, ("int64", "bool")):
+            given.type.CopyFrom(helper.make_tensor_type_proto(element_type(dtype), []))
     inputs, outputs = (
         [onnx.ValueInfoProto(name=name) for name in names]
         for names in (graph.inputs, graph.outputs)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 import torch
 import torch._dynamo
 import torch._inductor.compile_fx
+from torch._inductor import cpu_vec_isa
 from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.fx.experimental import symbolic_shapes
 
@@ -16,6 +18,9 @@ from .torch_eager import F, dtype_name, dtype_named, from_torch, to_torch
 from .torch_eager import start as start_eager
 
 __all__ = ["F", "dtype_named"]
+
+with suppress(Exception):  # which `start` reports
+    cpu_vec_isa.pick_vec_isa()  # takes seconds, and so is done once, before the fork
 
 
 def start(*, device: str = "cpu") -> dict[str, Any]:
