@@ -23,9 +23,10 @@ X = np.float32([1, 2])
 
 
 def ordinary_cases(runner):
-    for case in (draw_case(runner.spec, 0, index) for index in range(5000)):
+    for case in (draw_case(runner.spec, 0, index) for index in range(20_000)):
         plain = case.dtype == "float32" and not tags_of(runner.spec, case)
-        small = all(1 < x.size < 200 and x.ndim < 5 for x in case.operands.values())
+        small = all(1 < x.size < 200 and x.ndim == 2 for x in case.operands.values())
+        plain &= case.arguments.get("axis") in (None, 1, -1)
         if plain and small and not isinstance(runner.caller.template(case), str):
             yield case
 

@@ -19,7 +19,7 @@ GROWING = "lambda a: tf.reduce_sum(a) < 9, lambda a: [tf.concat([a, a], 0)]"
 # Backend, binding and dtype; then maybe the hidden axes, and which inference to ask.
 UNSUPPORTED = [
     ("torch", "torch.add(x, x)", "uint32"),
-    ("torch", "torch.cat([x, x > 0])", "uint16"),
+    ("torch", "torch.cat([x, x.bool()])", "uint16"),
     ("torch", "torch.argmax(x)", "bool"),
     ("tensorflow", "tf.raw_ops.TruncateMod(x=x, y=x)", "float16"),
     ("tensorflow", "tf.math.erf(x)", "int8"),
@@ -39,7 +39,7 @@ UNSUPPORTED = [
     ("tensorflow:xla", f"tf.while_loop({GROWING}, [x], [tf.TensorShape(None)])", "float32"),
     ("litert", "tf.truncatemod(x, x)", "float32"),
     ("litert", "tf.add(x, x)", "bfloat16"),
-    ("openvino", "Det(x)", "float32"),
+    ("openvino", "RegexFullMatch(Cast(x, to=8), pattern='a')", "float32"),
     ("openvino", "Add(x, x)", "bool"),
     ("openvino", "Pad(x, [0] * 8, mode='wrap')", "float32"),
     ("openvino", f"{RESIZE})", "bool"),

@@ -26,7 +26,7 @@ def test_a_users_spec_runs_with_its_own_reference(run_negative):
 
 
 def test_the_number_of_jobs_changes_no_file_of_findings_or_counts(tmp_path):
-    options = {"ops": ["max", "pow", "einsum"], "backends": ["onnxruntime"], "cases": 1100}
+    options = {"ops": ["max", "pow", "sum"], "backends": ["onnxruntime"], "cases": 1100}
     one, two = (opconform.run(jobs=jobs, out=tmp_path / str(jobs), **options) for jobs in (1, 2))
     files = [*one.folder.glob("*.csv"), *one.folder.glob("findings/*")]
     assert len(one.findings) > 5
@@ -36,7 +36,7 @@ def test_the_number_of_jobs_changes_no_file_of_findings_or_counts(tmp_path):
     summary = rows(one.folder / "summary.csv")
     assert sum(int(row["cases"]) for row in summary) == 3300
     assert all(int(row["cases"]) == sum(int(row[name]) for name in Outcome) for row in summary)
-    failed = sum(int(row["failed"]) for row in summary)
+    failed = sum(int(row["failed"]) + int(row["static_failed"]) for row in summary)
     assert failed == sum(int(row["cases"]) for row in rows(one.folder / "findings.csv"))
 
 

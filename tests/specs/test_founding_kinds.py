@@ -58,7 +58,7 @@ def test_a_roll_without_the_early_check_draws_late_rejection(tmp_path, monkeypat
     planted = str(FAULTY / "in_tensorflow")
     with monkeypatch.context() as patch:
         patch.setenv("PYTHONPATH", planted)
-        result = opconform.run(ops=["roll"], backends=["tensorflow"], out=tmp_path)
+        result = opconform.run(ops=["roll"], backends=["tensorflow"], cases=600, out=tmp_path)
     late = {each.trigger: each for each in result.findings if each.kind == "late-rejection"}
     assert set(late) >= {f"invalid={rule}" for rule in INVALID_ROLLS}
     script = tmp_path / "findings" / f"{late['invalid=matrix-axis'].id}.py"

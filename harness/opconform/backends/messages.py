@@ -75,7 +75,10 @@ TENSORFLOW_BOILERPLATE = (
     r" \[Op:__inference_.*",
     r"(?s)\s+(Python Code Location|Stack trace for op definition):.*",
 )
-TORCH_BOILERPLATE = (r"(?s)\s+(from user code:|While executing %|Set TORCHDYNAMO_VERBOSE).*", r" at 0x[0-9a-f]+")
+TORCH_BOILERPLATE = (
+    r"(?s)\s+(from user code:|While executing %|Set TORCHDYNAMO_VERBOSE).*",
+    r" at 0x[0-9a-f]+",
+)
 LITERT_BOILERPLATE = (r"(?s)\n[^\n]*\n\^\n.*", r"/\S+\.py:\d+:\d+: ")  # Python's call stack
 NNEF_BOILERPLATE = (r"[^\s']+/model\.nnef/",)
 OPENVINO_BOILERPLATE = (

@@ -60,7 +60,9 @@ class Examiner:
         if verdict.outcome is Outcome.PASSED and self.caller.forbids(oracle.case):
             second = self._judge_invalid(oracle, self.caller.observe_invalid(oracle))
             if second is not None:
-                return replace(second if second.kind else verdict, invalid=True)
+                return replace(
+                    second if second.kind else verdict, invalid=True, detail=second.detail
+                )
         return verdict
 
     def _judge(self, oracle: Oracle, observation: process.Observation) -> Verdict:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import re
 import resource
 import sys
 import traceback
@@ -71,7 +72,7 @@ class _Server:
         except BindingFault as error:
             return {"fault": str(error)}
         except Exception as error:
-            return {"raised": _describe(error), "depth": _depth_below_binding(error)}
+            return {"raised": _describe(error), "depth": _depth_below_binding(error, call)}
 
     def _model(self, call: Call) -> Any:
         if isinstance(call.program, Graph):
@@ -115,10 +116,14 @@ def _case_function(driver: ModuleType, source: str) -> Any:
     return defined["case"]
 
 
-def _depth_below_binding(error: BaseException) -> int | None:
+def _depth_below_binding(error: BaseException, call: Call) -> int | None:
     """None if the error was raised after the binding had returned."""
     files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
-    return files[::-1].index(_BINDING) if _BINDING in files else None
+    if _BINDING not in files:
+        return None
+    # A function that the binding calls may lie below any number of wrappers, as under `jax.jit`.
+    named = re.match(r"\w+\(", str(error))
+    return 0 if named and f".{named[0]}" in call.program else files[::-1].index(_BINDING)
 
 
 def _describe(error: BaseException) -> str:

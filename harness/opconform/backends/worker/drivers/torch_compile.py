@@ -44,6 +44,8 @@ def screen(model: Any, inputs: dict[str, Tensor], *, device: str = "cpu") -> Non
 def run(model: Any, inputs: dict[str, Tensor], *, device: str = "cpu") -> list[Tensor]:
     try:
         screen(model, inputs, device=device)
+    except (AttributeError, NameError, TypeError):  # a wrong call, which Dynamo would disguise
+        raise
     except Exception as error:
         if "not implemented for" in str(error):
             raise Unsupported(str(error)) from None
