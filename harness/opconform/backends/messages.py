@@ -79,7 +79,12 @@ TORCH_BOILERPLATE = (
     r"(?s)\s+(from user code:|While executing %|Set TORCHDYNAMO_VERBOSE).*",
     r" at 0x[0-9a-f]+",
 )
-LITERT_BOILERPLATE = (r"(?s)\n[^\n]*\n\^\n.*", r"/\S+\.py:\d+:\d+: ")  # Python's call stack
+LITERT_BOILERPLATE = (
+    r"(?s)\n[^\n]*\n\^\n.*",  # Python's call stack
+    r"/\S+\.py:\d+:\d+: ",
+    r"(?s)(?<=Error: ).*\d: F \S+\] ",  # TOCO's log, up to its last words
+    r"(?s)\s+Fatal Python error.*",
+)
 NNEF_BOILERPLATE = (r"[^\s']+/model\.nnef/",)
 OPENVINO_BOILERPLATE = (
     r"Exception from src\S+\s+",

@@ -17,6 +17,8 @@ _MOST_ELEMENTS = 2000
 
 
 def with_ways(spec: Spec, case: Case, stratum: Stratum, dice: Dice) -> Case:
+    if not spec.passes_tensors:
+        return case
     case = replace(case, presentations=_presentations(case, dice))
     if case.size > _MOST_ELEMENTS:
         return case

@@ -71,6 +71,11 @@ class Spec:
     def favoured_dtypes(self) -> tuple[str, ...]:
         return expand(next(iter(self.tensors.values())).mostly)
 
+    @cached_property
+    def passes_tensors(self) -> bool:
+        """False if the bindings only ever encode the tensors themselves."""
+        return any(name in self.tensors for t in self.templates.values() for name in t.arguments)
+
     def valued_operands(self, case: Case) -> dict[str, Array]:
         """The operands that take classes of values: no booleans, and no indices held to a range."""
         free = {n: case.arguments[n] for n, entry in self.tensors.items() if entry.between is None}

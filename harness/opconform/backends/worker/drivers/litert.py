@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from functools import lru_cache
 from importlib import import_module, metadata, util
 from typing import Any
 
@@ -30,7 +31,8 @@ def start(*, converter: str = "") -> dict[str, Any]:
     tf.config.set_visible_devices([], "GPU")
     runtime = metadata.version("ai-edge-litert") if util.find_spec("ai_edge_litert") else "built in"
     version = f"{runtime} (TensorFlow {tf.__version__}, {converter})"
-    return {"version": version, "converter": converter, "slow": converter == "toco"}
+    limits = {"slow": True, "dtypes": ["float32", "int32", "int64", "uint8", "bool"]}
+    return {"version": version, "converter": converter, **(limits if converter == "toco" else {})}
 
 
 def convert(model: Any, inputs: dict[str, Tensor], converter: str) -> bytes:
@@ -45,9 +47,24 @@ def convert(model: Any, inputs: dict[str, Tensor], converter: str) -> bytes:
         if not given:  # TOCO needs an input, and that it be used
             given = [tf.compat.v1.placeholder(tf.float32, [1], "spare")]
             results.append(tf.negative(given[0], "spare_output"))
-    lite = tf.compat.v1.lite.TFLiteConverter(graph.as_graph_def(), given, results)
+    definition = graph.as_graph_def().SerializeToString(deterministic=True)
+    return toco(definition, tuple(x.name for x in given), tuple(x.name for x in results))
+
+
+@lru_cache(maxsize=64)  # a case is converted for its run, and then for its inference
+def toco(definition: bytes, inputs: tuple[str, ...], outputs: tuple[str, ...]) -> bytes:
+    parsed = tf.compat.v1.GraphDef.FromString(definition)
+    with tf.Graph().as_default() as graph:
+        tf.import_graph_def(parsed, name="")
+    ends = (list(map(graph.get_tensor_by_name, names)) for names in (inputs, outputs))
+    lite = tf.compat.v1.lite.TFLiteConverter(parsed, *ends)
     lite.experimental_new_converter = False
-    content = bytes(lite.convert())
+    try:
+        content = bytes(lite.convert())
+    except Exception as error:
+        if "not supported by the standard TensorFlow Lite runtime" in str(error):
+            raise Unsupported(str(error)) from None
+        raise
     if b"TOCO Converted" not in content:
         raise Unsupported("this release ignored the request for TOCO")
     return content
