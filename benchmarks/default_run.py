@@ -21,7 +21,7 @@ def measure(jobs: int, out: Path) -> dict[str, bytes]:
     if done.returncode:
         sys.exit(done.stderr)
     print(f"--jobs {jobs}: {time.perf_counter() - wall:.0f} s, {cpu_seconds() - cpu:.0f} CPU-s")
-    print(*done.stdout.strip().splitlines()[:5], "", sep="\n")
+    print(*done.stdout.strip().splitlines()[:11], "", sep="\n")
     return {path.name: path.read_bytes() for path in (*out.glob("*.csv"), *out.glob("findings/*"))}
 
 

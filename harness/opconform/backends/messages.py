@@ -92,7 +92,7 @@ OPENVINO_BOILERPLATE = (
     r"FrontEnd API failed with \w+:\s+",
     r"Model wasn't fully converted. Failed operations detailed log:\s+",
     r"While validating (ONNX )?node '.*':\s+",
-    r"(?s)\s+Summary:.*",
+    r"\s+Summary:\s+-- Conversion is failed for.*",
     r"(?<=[a-z])_\d+\b",  # the count of all nodes that the process has made
 )
 ONNX_RUNTIME_BOILERPLATE = (
