@@ -34,7 +34,7 @@ class Pace:
 
 
 # For a driver that says of itself that it is slow.
-CRAWLING = Pace(0.016, 2, least=16)
+CRAWLING = Pace(0.016, 0, least=16)
 
 
 @dataclass(frozen=True)

@@ -53,9 +53,11 @@ class Lane:
         while len(self._pending) >= BATCH:
             self._run()
 
-    def finish(self, runners: Sequence[Examiner]) -> None:
+    def drain(self) -> None:
         while self._pending:
             self._run()
+
+    def finish(self, runners: Sequence[Examiner]) -> None:
         for position, sighting in enumerate(self._sightings.distinct()):
             failure = self._shrink(sighting.smallest)
             # A compiler takes long to warm up, so its findings share one fresh worker.

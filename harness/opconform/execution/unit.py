@@ -58,6 +58,8 @@ def run_unit(
             lane.take(oracles)
         advance(len(batch))
     for lane in lanes:
+        lane.drain()
+    for lane in lanes:
         lane.finish(runners)
     for worker in workers:
         # Compilers leak, and a job may have a dozen. One that takes batches is slow to warm up.
