@@ -33,6 +33,6 @@ if __name__ == "__main__":
     with subprocess.Popen([*command, *sys.argv[1:]]) as run:
         while run.poll() is None:
             peak = max([peak, *map(peak_bytes, descendants(str(run.pid)))])
-            time.sleep(0.25)
+            time.sleep(1)
     print(f"{(time.perf_counter() - start) / 60:.1f} minutes; largest process {peak / 1e9:.2f} GB")
     sys.exit(run.returncode)

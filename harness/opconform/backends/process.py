@@ -78,6 +78,7 @@ class Worker:
         self.backend, self.timeout = backend, timeout + backend.patience
         self.version = ""
         self.facts: dict[str, Any] = {}
+        self._growth = 0
         self._python = python or sys.executable
         self._child: Channel | None = None
         self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
@@ -138,7 +139,8 @@ class Worker:
             child.socket.sendall(request)
             while len(observations) < len(calls):
                 observations.append(self._observation(child.receive(), task))
-            if child.receive()["growth"] > _MAX_GROWTH:
+            self._growth = child.receive()["growth"]
+            if self._growth > _MAX_GROWTH:
                 self.restart()
         except TimeoutError:
             self.restart()
@@ -146,6 +148,11 @@ class Worker:
         except (EOFError, ConnectionError):
             observations.append(Died(_cause_of_death(self.restart())))
         return observations[: len(calls)]
+
+    def rest(self) -> None:
+        """Give back what a compiler has leaked: a job may have a dozen of them waiting."""
+        if self._growth > _MAX_GROWTH / 2 and not self.backend.run.pace.together:
+            self.restart()
 
     def restart(self) -> int | None:
         """End the child, so that the next call runs in a fresh one. Returns its exit code."""
@@ -157,7 +164,7 @@ class Worker:
         except (EOFError, OSError):
             raise BackendError(f"{self.backend.name}: the worker was killed from outside") from None
         self._child.close()
-        self._child = None
+        self._child, self._growth = None, 0
         self._log.truncate(0)
         return code
 

@@ -62,7 +62,5 @@ def run_unit(
     for lane in lanes:
         lane.finish(runners)
     for worker in workers:
-        # Compilers leak, and a job may have a dozen. One that takes batches is slow to warm up.
-        if not (worker.backend.run.pace.quick or worker.backend.run.pace.together):
-            worker.restart()
+        worker.rest()
     return tallies
