@@ -21,6 +21,11 @@ def start(*, opset: int = 13) -> dict[str, Any]:
 def source_of(model: Any) -> Source:
     dtypes = [dtype_of_element(each.type.tensor_type.elem_type) for each in model.graph.output]
     if not model.graph.input:
+        for output in model.graph.output:  # the converter drops a constant that nothing consumes
+            model.graph.node.append(
+                helper.make_node("Identity", [output.name], [f"{output.name}_"])
+            )
+            output.name += "_"
         model.graph.node.append(helper.make_node("Neg", ["spare"], ["spare_output"]))
         for ends, name in ((model.graph.input, "spare"), (model.graph.output, "spare_output")):
             ends.append(helper.make_tensor_value_info(name, element_type("float32"), [1]))

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import nnef
 import numpy as np
 
-from ..protocol import Inferred, Tensor
+from ..protocol import Inferred, Tensor, Unsupported
 
 
 class Source(NamedTuple):
@@ -48,6 +48,9 @@ def converted(source: Source) -> Iterator[str]:
                 runpy.run_module("nnef_tools.convert", run_name="__main__")
             except SystemExit as end:
                 if end.code:
+                    # It says nothing only where it refuses inf or NaN in a nameless node.
+                    if not printed.getvalue().strip():
+                        raise Unsupported("the graph contains inf or NaN") from None
                     raise RuntimeError(printed.getvalue()) from None
         yield result
 
@@ -60,6 +63,8 @@ def dtype_in_source(nnef_type: str, declared: str) -> str:
 
 def outputs_of(graph: Any, source: Source) -> list[tuple[Any, str]]:
     outputs = [graph.tensors[name] for name in graph.outputs if name != "spare_output"]
+    if len(outputs) < len(source.dtypes):
+        raise RuntimeError("the converter dropped an output")
     return [(x, dtype_in_source(x.dtype, declared)) for x, declared in zip(outputs, source.dtypes)]
 
 
