@@ -1,9 +1,12 @@
 import textwrap
 from contextlib import ExitStack, closing
 from functools import cache
+from itertools import count
 
 import pytest
 
+import opconform
+from driving import SWITCHABLE
 from opconform.backends.calls import make_call
 from opconform.backends.process import Worker
 from opconform.backends.registry import Registry
@@ -59,3 +62,18 @@ def write(tmp_path):
         return path
 
     return file
+
+
+@pytest.fixture(scope="session")
+def faulty_run(tmp_path_factory):
+    """A small run on faulty/switchable.py, with the faults that are named."""
+    parent, numbers = tmp_path_factory.mktemp("faulty"), count()
+
+    def run(faults="", **options):
+        usual = {"ops": ["add", "tile"], "dtypes": ["float32", "float64"], "cases": 60, "jobs": 1}
+        usual |= {"plugins": [SWITCHABLE], "out": parent / str(next(numbers))}
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("FAULTS", faults)
+            return opconform.run(**usual | options)
+
+    return run

@@ -4,11 +4,16 @@ import csv
 import os
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parents[1]
 FAULTY = ROOT / "tests" / "faulty"
 FAULTY_TORCH = str(FAULTY / "in_torch")
+SWITCHABLE = FAULTY / "switchable.py"
 COMMAND = [sys.executable, "-m", "opconform"]
 
 # A None in sys.modules makes an import fail, as if the package were not installed.
@@ -42,6 +47,29 @@ def reproduce(script, **environment):
 def rows(path):
     with path.open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def results(folder):
+    """The files that hold a run's findings and counts."""
+    files = (*folder.glob("*.csv"), *folder.glob("findings/*"))
+    return {file.name: file.read_bytes() for file in files}
+
+
+def wait_for(condition):
+    for _ in range(2400):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("waited two minutes in vain")
+
+
+def processes_with(mark):
+    found = []
+    for environment in Path("/proc").glob("[0-9]*/environ"):
+        with suppress(OSError):
+            if f"MARK={mark}".encode() in environment.read_bytes():
+                found.append(environment.parent.name)
+    return found
 
 
 def _run(command, environment):

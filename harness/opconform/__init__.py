@@ -7,10 +7,14 @@ starts fast.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from opconform.errors import BackendError, OpconformError, SpecError, UsageError
+from opconform.errors import BackendError, OpconformError, SpecError, StorageError, UsageError
 from opconform.vocabulary import Kind, Outcome, Status
 
 if TYPE_CHECKING:
+    from opconform.baseline.diff import RunDiff, diff
+    from opconform.baseline.standing import open_run
+    from opconform.baseline.update import BaselineUpdate, write_baseline
+    from opconform.execution.merge import merge
     from opconform.execution.run import run
     from opconform.findings.finding import Finding
     from opconform.findings.replay import ReplayResult, replay
@@ -23,11 +27,13 @@ if TYPE_CHECKING:
         list_ops,
         spec_schema,
     )
+    from opconform.store.provenance import Provenance
     from opconform.store.result import HarnessError, RunResult
 
 __all__ = [
     "BackendError",
     "BackendInfo",
+    "BaselineUpdate",
     "Counts",
     "Finding",
     "HarnessError",
@@ -35,25 +41,37 @@ __all__ = [
     "OpInfo",
     "OpconformError",
     "Outcome",
+    "Provenance",
     "ReplayResult",
+    "RunDiff",
     "RunResult",
     "SpecError",
     "Status",
+    "StorageError",
     "UsageError",
     "check",
+    "diff",
     "list_backends",
     "list_ops",
+    "merge",
+    "open_run",
     "replay",
     "run",
     "spec_schema",
+    "write_baseline",
 ]
 
 _HOMES = {
+    "baseline.diff": ("RunDiff", "diff"),
+    "baseline.standing": ("open_run",),
+    "baseline.update": ("BaselineUpdate", "write_baseline"),
+    "execution.merge": ("merge",),
     "execution.run": ("run",),
     "findings.tally": ("Counts",),
     "findings.finding": ("Finding",),
     "findings.replay": ("ReplayResult", "replay"),
     "inspection": ("BackendInfo", "OpInfo", "check", "list_backends", "list_ops", "spec_schema"),
+    "store.provenance": ("Provenance",),
     "store.result": ("HarnessError", "RunResult"),
 }
 

@@ -20,6 +20,10 @@ class BackendError(OpconformError):
     """A backend cannot start. The command line exits 3."""
 
 
+class StorageError(OpconformError):
+    """A result cannot be written, as on a full disk. The command line exits 3."""
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Say that ``name`` is not a known ``what``, and offer the nearest one."""
     by_lower = {option.lower(): option for option in known}
@@ -33,3 +37,17 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
 
 def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"
+
+
+def explain(error: Exception) -> str:
+    """The first complaint of a pydantic error, with its place; or else the message."""
+    if not hasattr(error, "errors"):
+        return str(error)
+    first = error.errors()[0]
+    return "".join(f"{step}: " for step in first["loc"][:3]) + str(first["msg"])
+
+
+def newer_format(stated: object, known: int) -> str:
+    problem = f"this opconform reads the format numbered {known}, not format {stated!r}"
+    newer = isinstance(stated, int) and stated > known
+    return f"{problem}, which a newer release wrote; upgrade opconform" if newer else problem

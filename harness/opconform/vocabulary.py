@@ -1,6 +1,9 @@
 """The words that results are reported in."""
 
+from collections.abc import Iterable
 from enum import StrEnum
+
+from opconform.errors import UsageError, unknown
 
 
 class Outcome(StrEnum):
@@ -19,6 +22,7 @@ class Kind(StrEnum):
     CRASH = "crash"
     TIMEOUT = "timeout"
     ERROR = "error"
+    SUPPORT_LOST = "support-lost"
     SHAPE = "shape"
     DTYPE = "dtype"
     VALUE = "value"
@@ -31,7 +35,27 @@ class Kind(StrEnum):
 
 
 class Status(StrEnum):
-    """A finding is flaky if its case did not fail again, alone, in a fresh worker."""
+    """How a finding stands, the most urgent first.
+
+    It is known if the baseline holds it, and fixed if its witness there now passes. It is flaky if
+    its case does not keep failing when it runs alone.
+    """
 
     NEW = "new"
     FLAKY = "flaky"
+    FIXED = "fixed"
+    KNOWN = "known"
+
+
+def kind_named(name: str) -> Kind:
+    try:
+        return Kind(name.strip().lower())
+    except ValueError:
+        raise UsageError(unknown("kind", name, Kind)) from None
+
+
+def kinds_named(lists: Iterable[str]) -> tuple[Kind, ...]:
+    """The kinds in some comma-separated lists."""
+    lists = [lists] if isinstance(lists, str) else lists
+    named = {kind_named(name) for each in lists for name in each.strip(", ").split(",")}
+    return tuple(kind for kind in Kind if kind in named)

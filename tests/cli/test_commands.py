@@ -19,6 +19,7 @@ def test_a_run_with_findings_exits_1_and_says_what_to_open(tmp_path):
     assert "\x1b" not in done.stdout + done.stderr
     expected = {
         "run.sqlite",
+        "provenance.json",
         "summary.csv",
         "findings.csv",
         "findings",
@@ -58,6 +59,12 @@ def test_exit_zero_hides_findings_but_not_an_incomplete_run(tmp_path, op, code):
         ("--backend onnxruntime@opst=13", "did you mean 'opset'?"),
         ("--plugin /no/such/file.py", "No such file"),
         ("--python torch", "FRAMEWORK=PATH"),
+        ("--exclude add:flaot16", "did you mean 'float16'?"),
+        ("--exclude tlie", "did you mean 'tile'?"),
+        ("--fail-on crash,valeu", "did you mean 'value'?"),
+        ("--shard 0/3", "counts from 1"),
+        ("--shard 4/3", "counts from 1"),
+        ("--baseline /no/such/file", "make it with: opconform baseline"),
         ("--cases 0", "cases must be a positive number"),
         ("--timeout nan", "timeout must be a positive number"),
         ("--specs /no/such/folder", "no such file or folder"),

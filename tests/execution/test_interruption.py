@@ -1,14 +1,11 @@
 import os
 import signal
 import subprocess
-import time
-from contextlib import closing, suppress
-from pathlib import Path
 
 import pytest
 
-from driving import COMMAND, NEGATIVE, NEGATIVE_REFERENCE, rows
-from opconform.store.record import Record
+import opconform
+from driving import COMMAND, NEGATIVE, NEGATIVE_REFERENCE, processes_with, rows, wait_for
 
 # Holds the worker inside a call, as a framework that hangs does.
 HANG = """
@@ -27,23 +24,6 @@ if "ORT_DISABLE_TELEMETRY" in os.environ:
 """
 
 
-def processes_with(mark):
-    found = []
-    for environment in Path("/proc").glob("[0-9]*/environ"):
-        with suppress(OSError):
-            if f"MARK={mark}".encode() in environment.read_bytes():
-                found.append(environment.parent.name)
-    return found
-
-
-def wait_for(condition):
-    for _ in range(1200):
-        if condition():
-            return
-        time.sleep(0.05)
-    pytest.fail("waited a minute in vain")
-
-
 @pytest.fixture
 def hanging_run(write, tmp_path):
     write("specs/negative.py", NEGATIVE_REFERENCE)
@@ -59,8 +39,7 @@ def hanging_run(write, tmp_path):
     ) as run:
         try:
             wait_for(mark.exists)
-            with closing(Record(tmp_path / "run")) as record:
-                wait_for(lambda: record.result().counts)
+            wait_for(lambda: opconform.open_run(tmp_path / "run").counts)
             assert len(processes_with(mark)) == 7  # the run; two jobs, supervisors and children
             yield run, mark
         finally:

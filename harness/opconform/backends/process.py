@@ -27,6 +27,7 @@ _LAUNCH = Path(__file__).with_name("worker") / "launch.py"
 _START_TIMEOUT = 300
 _MAX_GROWTH = 500 * 2**20
 _MAX_MESSAGE = 2000
+_NO_ROOM = re.compile("No space left on device|Disk quota exceeded")
 
 
 @dataclass(frozen=True)
@@ -194,6 +195,9 @@ class Worker:
         depth = answer.pop("depth", None)
         [(what, text)] = answer.items()
         whole = text.encode(errors="replace").decode().strip()
+        if _NO_ROOM.search(whole):
+            self.restart()
+            raise BackendError(f"{self.backend.name} ran out of disk space")
         message = whole
         for pattern in self.backend.boilerplate:
             message = re.sub(pattern, "", message)

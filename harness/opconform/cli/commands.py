@@ -3,7 +3,7 @@
 import json
 import signal
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from enum import StrEnum
@@ -15,7 +15,8 @@ from typer.core import TyperCommand
 
 import opconform
 from opconform import defaults
-from opconform.cli import terminal
+from opconform.cli import changes, terminal
+from opconform.cli.values import interpreters
 
 app = typer.Typer(
     help="Find where a tensor framework disagrees with the mathematics.",
@@ -41,6 +42,17 @@ Python = Annotated[
     ),
 ]
 Timeout = Annotated[float, typer.Option(metavar="S", help="The seconds that one case may take.")]
+BaselineFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The known findings.", show_default=False)
+]
+FailOn = Annotated[
+    list[str],
+    typer.Option(
+        metavar="KIND,...", help="The kinds of new finding that fail.", show_default="all"
+    ),
+]
+ExitZero = Annotated[bool, typer.Option("--exit-zero", help="Exit 0 despite new findings.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 class Listing(StrEnum):
@@ -71,6 +83,10 @@ def run(
     op: Annotated[
         list[str], typer.Option(metavar="GLOB", help="The ops to check.", show_default="all")
     ] = [],
+    exclude: Annotated[
+        list[str],
+        typer.Option(metavar="OP[:DTYPE]", help="What to leave out.", show_default=False),
+    ] = [],
     backend: Annotated[
         list[str],
         typer.Option(
@@ -86,47 +102,111 @@ def run(
     specs: Specs = [],
     plugin: Plugins = [],
     python: Python = [],
+    baseline: BaselineFile = None,
+    fail_on: FailOn = [],
+    exit_zero: ExitZero = False,
     jobs: Annotated[
         int | None,
         typer.Option(metavar="N", help="Ops at a time.", show_default="the cores, up to 8"),
     ] = None,
     timeout: Timeout = defaults.TIMEOUT,
+    shard: Annotated[
+        str | None, typer.Option(metavar="I/N", help="Run one of N parts, counted from 1.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on a Dask scheduler's workers.")
+    ] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Finish the run in --out.")] = False,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="A new or empty folder.", show_default="runs/DATE-TIME"),
     ] = None,
-    exit_zero: Annotated[
-        bool, typer.Option("--exit-zero", help="Exit 0 despite findings.")
-    ] = False,
 ) -> None:
     """Check ops on backends, and write a report.
 
-    Exits 0 with no finding, 1 with findings, 2 on bad usage or a bad spec, and 3 if the run is
-    incomplete. Repeat --op, --backend, --dtype, --specs, --plugin or --python to give several.
+    Exits 0 with nothing new, 1 with new findings, 2 on bad usage or a bad spec, and 3 if the run is
+    incomplete. Repeat --op, --exclude, --backend, --dtype, --specs, --plugin or --python to give
+    several.
     """
     with _errors(), terminal.progress() as progress:
         result = opconform.run(
             ops=op,
+            exclude=exclude,
             backends=backend,
             dtypes=dtype,
             cases=cases,
             seed=seed,
             specs=specs,
             plugins=plugin,
-            python=_pairs(python),
+            python=interpreters(python),
+            baseline=baseline,
+            fail_on=fail_on,
             jobs=jobs,
             timeout=timeout,
+            shard=shard,
+            scheduler=scheduler,
+            resume=resume,
             out=out,
             progress=progress,
         )
     terminal.show_run(result)
-    raise typer.Exit(0 if exit_zero and result.exit_code == 1 else result.exit_code)
+    raise _exit(result.exit_code, exit_zero)
+
+
+@app.command("baseline")
+def baseline_(
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")],
+    write: Annotated[Path, typer.Option(metavar="FILE", help="The baseline to make or update.")],
+) -> None:
+    """Accept a run's findings and support as known.
+
+    Only the cells that ran are updated, and your notes are kept.
+    """
+    with _errors():
+        update = opconform.write_baseline(run, write)
+    changes.show_update(update, write)
+
+
+@app.command()
+def diff(
+    old: Annotated[Path, typer.Argument(metavar="OLD_RUN")],
+    new: Annotated[Path, typer.Argument(metavar="NEW_RUN")],
+    as_json: Json = False,
+    fail_on: FailOn = [],
+    exit_zero: ExitZero = False,
+) -> None:
+    """Show what changed between two runs.
+
+    Exits 1 for a new or changed finding or lost support, and 3 if either run is incomplete.
+    """
+    with _errors():
+        result = opconform.diff(old, new, fail_on=fail_on)
+    if as_json:
+        print(json.dumps(changes.diff_document(result), indent=1))
+    else:
+        changes.show_diff(result)
+    raise _exit(result.exit_code, exit_zero)
+
+
+@app.command()
+def merge(
+    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="The shards' folders.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
+    baseline: BaselineFile = None,
+    fail_on: FailOn = [],
+    exit_zero: ExitZero = False,
+) -> None:
+    """Join the shards of a run. Exits as run does, and 3 if a shard is missing."""
+    with _errors():
+        result = opconform.merge(runs, out=out, baseline=baseline, fail_on=fail_on)
+    terminal.show_run(result)
+    raise _exit(result.exit_code, exit_zero)
 
 
 @app.command("list")
 def list_(
     what: Annotated[Listing, typer.Argument(metavar="ops|backends", case_sensitive=False)],
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: Json = False,
     specs: Specs = [],
     plugin: Plugins = [],
     python: Python = [],
@@ -137,7 +217,7 @@ def list_(
             rows = [asdict(each) for each in opconform.list_ops(specs=specs)]
             columns = ["op", "family", "bindings", "summary"]
         else:
-            backends = opconform.list_backends(python=_pairs(python), plugins=plugin)
+            backends = opconform.list_backends(python=interpreters(python), plugins=plugin)
             rows = [asdict(each) for each in backends]
             columns = ["backend", "dialect", "version", "problem"]
     if as_json:
@@ -196,7 +276,7 @@ def replay(
         result = opconform.replay(
             file,
             backend=backend,
-            python=_pairs(python),
+            python=interpreters(python),
             specs=specs,
             plugins=plugin,
             timeout=timeout,
@@ -205,14 +285,8 @@ def replay(
     raise typer.Exit(result.exit_code)
 
 
-def _pairs(options: Sequence[str]) -> dict[str, str]:
-    pairs = {}
-    for option in options:
-        framework, _, path = option.partition("=")
-        if not path:
-            raise opconform.UsageError(f"--python takes FRAMEWORK=PATH, not {option!r}")
-        pairs[framework] = path
-    return pairs
+def _exit(code: int, exit_zero: bool) -> typer.Exit:
+    return typer.Exit(0 if exit_zero and code == 1 else code)
 
 
 @contextmanager

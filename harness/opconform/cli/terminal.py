@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rich import box
@@ -14,10 +15,12 @@ from rich.progress import MofNCompleteColumn, Progress, TimeElapsedColumn
 from rich.table import Table
 
 from opconform.report.text import one_line
-from opconform.vocabulary import Kind
+from opconform.vocabulary import Status
 
 if TYPE_CHECKING:
-    from opconform import ReplayResult, RunResult
+    from opconform import Finding, ReplayResult, RunResult
+
+FINDING_COLUMNS = ("id", "kind", "op", "backend", "dtype", "trigger")
 
 _MOST_ROWS = 10
 _STARTING = "Starting the backends"
@@ -105,26 +108,27 @@ def show_run(result: RunResult) -> None:
         show_error(one_line(error.message))
     if result.incomplete:
         show_error(f"the run is incomplete: {'; '.join(result.incomplete)}")
-    print(f"\n{counted(len(result.findings), 'finding')}. Open {result.folder / 'report.html'}")
-    if result.findings:
-        script = result.folder / "findings" / f"{result.findings[0].id}.py"
+    print(f"\n{totals.headline(result).capitalize()}. Open {result.folder / 'report.html'}")
+    scripts = (result.folder / "findings" / f"{finding.id}.py" for finding in result.failing)
+    if script := next(filter(Path.exists, scripts), None):
         print(f"Each has a script that shows it, such as {script}")
 
 
 def _show_gravest(result: RunResult) -> None:
-    """One row for each op, backend and kind."""
-    rows: dict[tuple[str, str, Kind], dict[str, Any]] = {}
-    for finding in result.findings:
-        rows.setdefault(
-            (finding.op, finding.backend, finding.kind), {"id": finding.id, **vars(finding)}
-        )
+    """One row for each status, op, backend and kind. The known findings are no news."""
+    news = [finding for finding in result.findings if finding.status is not Status.KNOWN]
+    rows: dict[tuple[str, ...], Finding] = {}
+    for each in news:
+        rows.setdefault((each.status, each.op, each.backend, each.kind), each)
     if rows:
         print()
-        show_rows(
-            ["id", "kind", "op", "backend", "dtype", "trigger"], list(rows.values())[:_MOST_ROWS]
-        )
-    if suspect := sorted({finding.op for finding in result.findings if finding.reference_suspect}):
+        show_findings(list(rows.values())[:_MOST_ROWS], ["status", *FINDING_COLUMNS])
+    if suspect := sorted({finding.op for finding in news if finding.reference_suspect}):
         print(f"\nThe reference is suspect where frameworks agree against it: {', '.join(suspect)}")
+
+
+def show_findings(findings: Sequence[Finding], columns: Sequence[str]) -> None:
+    show_rows(columns, [{name: getattr(each, name) for name in columns} for each in findings])
 
 
 def show_replay(result: ReplayResult) -> None:

@@ -53,7 +53,7 @@ class StaticExaminer(Examiner):
             kind, detail = mistake
             symptom = self.caller.task.inference
             return Verdict(Outcome.FAILED, kind, symptom, detail, claims=claims, executed=executed)
-        return Verdict(Outcome.PASSED)
+        return Verdict(Outcome.PASSED, claims=claims, executed=executed)
 
     def _judge_silence(self, oracle: Oracle, observation: process.Observation) -> Verdict:
         """Where the run fails too, that is the finding, and here there is nothing more to say."""

@@ -11,10 +11,11 @@ from opconform.compare.verdict import Verdict
 from opconform.errors import SpecError
 from opconform.execution.quarantine import Quarantine
 from opconform.findings.evidence import gather
+from opconform.findings.repetition import repeats
 from opconform.findings.shrink import shrink
 from opconform.findings.sightings import Sightings
 from opconform.findings.tags import BATCHED, tags_of, unrepeated
-from opconform.findings.tally import Tally, count, count_static
+from opconform.findings.tally import Tally, count, count_static, shows_support
 from opconform.findings.triage import Failure, triage
 from opconform.vocabulary import Kind, Outcome, Status
 
@@ -63,8 +64,7 @@ class Lane:
             # A compiler takes long to warm up, so its findings share one fresh worker.
             if self._caller.pace.quick or position == 0:
                 self._examiner.worker.restart()
-            repeats = self._examiner.examine(failure.case).fails_like(failure.verdict)
-            status = Status.NEW if repeats else Status.FLAKY
+            status = Status.NEW if repeats(self._examiner, failure) else Status.FLAKY
             cases = len(sighting.classes)
             self._tally.evidence.append(gather(self._examiner, runners, failure, status, cases))
 
@@ -101,6 +101,8 @@ class Lane:
             except SpecError as error:
                 verdict = harness_error(str(error))
         self.count(case.dtype, verdict)
+        if not self.static:
+            self._tally.by_dtype[case.dtype].accepted += shows_support(case, verdict)
         survived = verdict.kind not in (*_DEATHS, None) or verdict.outcome is Outcome.PASSED
         if survived and self._quarantine.watches(case.dtype):
             self._quarantine.survived(case.dtype, self._tags(case))

@@ -1,31 +1,36 @@
 """A whole run, from its options to its folder."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import closing
-from datetime import datetime
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from opconform import defaults
-from opconform.backends.registry import Registry
-from opconform.dtypes import expand
-from opconform.errors import BackendError, UsageError
-from opconform.execution.jobs import Jobs
-from opconform.generate.cases import draw_case
-from opconform.generate.plan import Plan
+from opconform.errors import BackendError, StorageError, UsageError
+from opconform.execution.cluster import Cluster
+from opconform.execution.job import UnitResult
+from opconform.execution.pool import Pool
+from opconform.execution.request import Options, Request, require_positive
+from opconform.generate.plan import Unit
 from opconform.report.folder import write_reports
-from opconform.spec.catalogue import Catalogue
-from opconform.store.record import Record, require_empty
+from opconform.store.folder import claim, new_folder, require_empty
+from opconform.store.header import Header, option_facts
+from opconform.store.provenance import Facts, software_facts, spell_differences
+from opconform.store.record import FILE, Record, has_record
 from opconform.store.result import RunResult
 
 _MOST_DEFAULT_WORKERS = 32  # each job has a worker for every backend, with its framework in memory
 _MOST_DEFAULT_JOBS = 8
+_REPORT_INTERVAL = 60
 
 
 def run(
     *,
     ops: Sequence[str] = (),
+    exclude: Sequence[str] = (),
     backends: Sequence[str] = (),
     dtypes: Sequence[str] = (),
     cases: int = defaults.CASES,
@@ -33,8 +38,13 @@ def run(
     specs: Sequence[str | PathLike[str]] = (),
     plugins: Sequence[str | PathLike[str]] = (),
     python: Mapping[str, str | PathLike[str]] | None = None,
+    baseline: str | PathLike[str] | None = None,
+    fail_on: Sequence[str] = (),
     jobs: int | None = None,
     timeout: float = defaults.TIMEOUT,
+    shard: str | None = None,
+    scheduler: str | None = None,
+    resume: bool = False,
     out: str | PathLike[str] | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> RunResult:
@@ -43,57 +53,109 @@ def run(
     ``progress`` is called with the number of cases done and their total. Raises `UsageError` for a
     bad option or spec, and `BackendError` if no backend can start; then nothing is written.
     """
-    for name, value in (("cases", cases), ("jobs", jobs), ("timeout", timeout)):
-        if value is not None and not 0 < value < 2**31:
-            raise UsageError(f"{name} must be a positive number below 2^31, not {value}")
-    catalogue = Catalogue([Path(folder) for folder in specs])
-    registry = Registry(plugins)
-    plan = Plan(
-        ops=tuple(catalogue.select(ops)),
-        backends=registry.select(backends),
-        dtypes=expand(tuple(dtypes) or ("any",)),
-        cases=cases,
-        seed=seed,
-        timeout=timeout,
-        specs=tuple(os.path.abspath(folder) for folder in specs),
-        python=registry.interpreters(python),
-        plugins=tuple(os.path.abspath(file) for file in plugins),
+    require_positive(jobs=jobs)
+    if resume and out is None:
+        raise UsageError("--resume needs --out, to name the run that it is to finish")
+    request = Request(
+        Options(
+            ops=ops,
+            exclude=exclude,
+            backends=backends,
+            dtypes=dtypes,
+            cases=cases,
+            seed=seed,
+            specs=specs,
+            plugins=plugins,
+            python=python,
+            timeout=timeout,
+            baseline=baseline,
+            fail_on=fail_on,
+            shard=shard,
+        )
     )
-    folder = _new_folder() if out is None else Path(out)
-    require_empty(folder)
-    units = list(plan.units(catalogue))
-    for unit in units:
-        # A user's spec that cannot be drawn is refused now, before the frameworks take their time.
-        if unit.start == 0 and (spec := catalogue.own.get(unit.op)):
-            for index in plan.indices(spec, unit):
-                draw_case(spec, seed, index)
+    folder = new_folder() if out is None else Path(out)
+    units = _to_do(request, folder, resume)
+    plan, report = request.plan, progress or (lambda *_: None)
+    total = sum(len(plan.indices(request.catalogue[unit.op], unit)) for unit in units)
 
-    usual = min(_cores(), _MOST_DEFAULT_JOBS, _MOST_DEFAULT_WORKERS // len(plan.backends))
-    count = max(min(jobs or usual, len(units)), 1)
-    total = sum(unit.stop - unit.start for unit in units)
-    report = progress or (lambda *_: None)
-    report(0, total)
-    with closing(Jobs(plan, count, lambda done: report(done, total))) as pool:
-        greetings = pool.greet()
-        versions = {name: each for name, each in greetings.items() if isinstance(each, str)}
-        if not versions:
-            raise BackendError("\n".join(map(str, greetings.values())))
-        summaries = {op: catalogue[op].file.summary for op in plan.ops}
-        with closing(Record.create(folder, plan, units, versions, summaries)) as record:
-            try:
-                for unit, tallies in pool.run(units):
-                    record.add(unit, tallies)
-            finally:  # after Ctrl-C too, what was done is reported
+    def advance(done: int) -> None:
+        report(min(done, total), total)
+
+    advance(0)
+    count = max(min(jobs or _usual_jobs(len(plan.backends)), len(units)), 1)
+    pool = Pool(plan, count, advance) if scheduler is None else Cluster(plan, scheduler, advance)
+    with closing(pool):
+        header = request.header(pool.greet())
+        # Claimed only now, or the jobs would have been forked with the lock in hand.
+        with claim(folder):
+            units = _to_do(request, folder, resume)
+            with _record(folder, header, request.units) as record:
+                try:
+                    _collect(record, pool.run({unit: request.known_in(unit) for unit in units}))
+                except BaseException:  # after Ctrl-C too, what was done is reported
+                    pool.close()
+                    with suppress(StorageError):
+                        write_reports(record)
+                    raise
                 pool.close()
-                write_reports(record)
-            return record.result()
+                return write_reports(record)
 
 
-def _new_folder() -> Path:
-    name = datetime.now().strftime("%Y%m%d-%H%M%S")
-    folder = Path("runs", name)
-    return folder.with_name(f"{name}-{os.getpid()}") if folder.exists() else folder
+def _to_do(request: Request, folder: Path, resume: bool) -> list[Unit]:
+    """A unit that had a harness error is done again, for the cause may have been put right."""
+    if not (resume and has_record(folder)):
+        if not (resume and (folder / FILE).exists()):
+            require_empty(folder)
+        return request.units
+    with Record.open(folder) as record:
+        stored, sound = record.header(), set(record.units(sound=True))
+    if stored.shards.merged:
+        raise UsageError(f"{folder} is a merged run; resume its shards, and merge them again")
+    _require_same(
+        folder,
+        stored,
+        {**option_facts(stored.plan, stored.baseline), "--shard": str(stored.shards)},
+        {**option_facts(request.plan, request.baseline), "--shard": str(request.shards)},
+    )
+    return [unit for unit in request.units if unit not in sound]
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _record(folder: Path, header: Header, units: Sequence[Unit]) -> Record:
+    if not has_record(folder):
+        return Record.create(folder, header, units)
+    with Record.open(folder) as record:
+        stored = record.header()
+        _require_same(folder, stored, stored.facts(), header.facts())
+        # Notes and --fail-on may have changed, and a backend may start that did not before.
+        before, now = stored.provenance.software, header.provenance.software
+        software = replace(now, backends={**before.backends, **now.backends})
+        provenance = replace(
+            header.provenance, software=software, started=stored.provenance.started
+        )
+        record.revise(replace(header, provenance=provenance))
+    return Record.open(folder)
+
+
+def _require_same(folder: Path, stored: Header, old: Facts, new: Facts) -> None:
+    if lines := spell_differences(old, new, ("then", "now")):
+        began = f"It began as: {stored.provenance.command}"
+        raise UsageError(f"{folder} cannot be resumed, because this differs:{lines}\n{began}")
+
+
+def _collect(record: Record, results: Iterable[UnitResult]) -> None:
+    """The reports are written along the way, so that a killed run has some that say so."""
+    write_reports(record)
+    facts, written = software_facts(record.header().provenance.software), time.monotonic()
+    for result in results:
+        theirs = software_facts(result.greeting.software)
+        if lines := spell_differences(facts, theirs, ("at the start", f"for {result.unit.op}")):
+            raise BackendError(f"not all jobs have the same software:{lines}")
+        record.add(result.unit, result.tallies, result.greeting.machine)
+        if time.monotonic() - written > _REPORT_INTERVAL:
+            write_reports(record)
+            written = time.monotonic()
+
+
+def _usual_jobs(backends: int) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, _MOST_DEFAULT_JOBS, _MOST_DEFAULT_WORKERS // backends)

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from opconform.backends.process import Worker
+from opconform.baseline.model import Baseline
+from opconform.baseline.witnesses import examine_baseline
 from opconform.case import Case
 from opconform.compare.examiner import Examiner, harness_error
 from opconform.compare.oracle import Oracle
@@ -29,6 +31,7 @@ def run_unit(
     indices: Sequence[int],
     workers: Sequence[Worker],
     advance: Callable[[int], None] = lambda _: None,
+    baseline: Baseline | None = None,
 ) -> list[Tally]:
     runners = [Examiner(spec, worker) for worker in workers]
     tallies = [Tally(each.backend.name, defaultdict(Counts), [], Counter()) for each in workers]
@@ -61,6 +64,9 @@ def run_unit(
         lane.drain()
     for lane in lanes:
         lane.finish(runners)
+    for runner, tally in zip(runners, tallies, strict=True):
+        if baseline:
+            examine_baseline(baseline, runner, runners, tally)
     for worker in workers:
         worker.rest()
     return tallies

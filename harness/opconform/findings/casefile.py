@@ -3,6 +3,7 @@
 import base64
 import json
 import math
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -12,13 +13,15 @@ from pydantic import BaseModel, Field, JsonValue, NonNegativeInt, ValidationErro
 
 from opconform.case import Case, Invalid, Presentation
 from opconform.dtypes import DTYPES, NAMES
-from opconform.errors import UsageError, unknown
+from opconform.errors import UsageError, explain, newer_format, unknown
 from opconform.vocabulary import Kind
 from opconform_reference.answer import Array
 from opconform_reference.precision import DType
 
 FORMAT = 1
 MAX_BYTES = 256 * 2**20
+
+_MOST_UNPACKED_BYTES = 256
 
 
 def _dtype(name: str) -> DType:
@@ -48,6 +51,27 @@ class StoredTensor(BaseModel):
 
     def array(self) -> Array:
         return np.frombuffer(base64.b64decode(self.data), DTYPES[self.dtype]).reshape(self.shape)
+
+
+class PackedTensor(BaseModel):
+    """A large tensor in a baseline. ``zlib`` is its bytes, compressed, in Base64."""
+
+    dtype: str
+    shape: list[NonNegativeInt] = Field(max_length=64)
+    zlib: str
+
+    def array(self) -> Array:
+        needed = math.prod(self.shape) * _dtype(self.dtype).itemsize
+        if needed > MAX_BYTES:
+            raise ValueError(f"a tensor is larger than the limit of {MAX_BYTES} bytes")
+        stream = zlib.decompressobj()
+        try:
+            data = stream.decompress(base64.b64decode(self.zlib, validate=True), needed + 1)
+        except zlib.error as error:
+            raise ValueError(f"a tensor is damaged: {error}") from None
+        if len(data) != needed or not stream.eof:
+            raise ValueError(f"a tensor does not hold the {needed} bytes that its shape needs")
+        return np.frombuffer(data, DTYPES[self.dtype]).reshape(self.shape)
 
 
 class StoredInvalid(BaseModel):
@@ -104,6 +128,9 @@ class CaseFile(BaseModel):
                 raise ValueError(f"'hidden' names what the arguments lack: {name} {axes or ''}")
         return self
 
+    def text(self) -> str:
+        return self.model_dump_json(indent=1) + "\n"
+
     def case(self) -> Case:
         ways = {n: way for n, way in self.presentations.items() if way != Presentation.FED}
         stored = self.invalid
@@ -133,12 +160,29 @@ def encode(value: Any) -> JsonValue:
     return str(value) if isinstance(value, str) else value
 
 
+def packed(value: JsonValue) -> JsonValue:
+    """The same arguments, with their large tensors compressed."""
+    match value:
+        case {"data": str(data), "dtype": dtype, "shape": shape} if (
+            len(data) > _MOST_UNPACKED_BYTES
+        ):
+            text = base64.b64encode(zlib.compress(base64.b64decode(data), 9)).decode()
+            return {"dtype": dtype, "shape": shape, "zlib": text}
+        case dict():
+            return {name: packed(item) for name, item in value.items()}
+        case list():
+            return [packed(item) for item in value]
+    return value
+
+
 def _decode(value: JsonValue) -> Any:
     match value:
         case list():
             return [_decode(item) for item in value]
         case {"data": _}:
             return StoredTensor.model_validate(value).array()
+        case {"zlib": _}:
+            return PackedTensor.model_validate(value).array()
         case {"dtype": str(name)}:
             return _dtype(name)
         case {"float": str(number)}:
@@ -154,15 +198,12 @@ def read_case_file(path: Path) -> CaseFile:
             raise UsageError(f"{path}: the file is larger than the limit of {MAX_BYTES} bytes")
         document = json.loads(path.read_bytes())
         if isinstance(document, dict) and document.get("format", FORMAT) != FORMAT:
-            known = f"this opconform reads the format numbered {FORMAT}"
-            raise UsageError(f"{path}: {known}, not format {document['format']!r}")
+            raise UsageError(f"{path}: {newer_format(document['format'], FORMAT)}")
         return CaseFile.model_validate(document)
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
-    except ValidationError as errors:
-        first = errors.errors()[0]
-        where = "".join(f"{step}: " for step in first["loc"][:3])
-        raise UsageError(f"{path}: not a case file: {where}{first['msg']}") from None
+    except ValidationError as error:
+        raise UsageError(f"{path}: not a case file: {explain(error)}") from None
     except ValueError as error:
         raise UsageError(f"{path}: not valid JSON: {error}") from None
     except RecursionError:

@@ -26,7 +26,10 @@ _MOST_WRONG_ELEMENTS = 6
 
 @dataclass(frozen=True)
 class Evidence:
-    """``size`` is that of the case: of two cases for one finding, the smaller is kept."""
+    """``size`` is that of the case: of two cases for one finding, the smaller is kept.
+
+    The case or the reproducer is empty where there is none, as of an op whose binding is gone.
+    """
 
     finding: Finding
     case_json: str
@@ -62,9 +65,9 @@ def gather(
         passing=tuple(name for name, opinion in opinions.items() if _passes_whole(opinion)),
     )
     code = program(examiner, failure)
-    record = _case_file(examiner, finding, failure, code.call)
-    script = write_script(finding, examiner.worker, code, failure)
-    return Evidence(finding, record.model_dump_json(indent=1) + "\n", script, case.size)
+    record = _case_file(examiner, finding, failure, code.call if code else "")
+    script = write_script(finding, examiner.worker, code, failure) if code else ""
+    return Evidence(finding, record.text(), script, case.size)
 
 
 def _case_file(
@@ -135,7 +138,7 @@ def _agree(verdict: Verdict, opinion: Verdict) -> bool:
 
 def _wrong_elements(verdict: Verdict) -> list[casefile.WrongElement]:
     compared = verdict.kind in (Kind.VALUE, Kind.ACCURACY)
-    if not (compared and verdict.expectation) or verdict.expectation.checker:
+    if not (compared and verdict.outputs and verdict.expectation) or verdict.expectation.checker:
         return []
     pairs = enumerate(zip(verdict.outputs, verdict.expectation.outputs, strict=True))
     return [

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from opconform.vocabulary import Kind, Status
 
+Cell = tuple[str, str, str]  # backend, op and dtype
+
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
@@ -13,6 +15,8 @@ class Finding:
     Attributes:
         agreeing: Other frameworks that give the same wrong answer on the finding's case.
         passing: Other frameworks that give the reference's answer on it.
+        known_as: The id of the baseline's finding that it is, or is a variant of.
+        issue: The user's own words on that finding in the baseline, as is ``note``.
     """
 
     backend: str
@@ -26,6 +30,13 @@ class Finding:
     detail: str
     agreeing: tuple[str, ...] = ()
     passing: tuple[str, ...] = ()
+    known_as: str = ""
+    issue: str = ""
+    note: str = ""
+
+    @property
+    def cell(self) -> Cell:
+        return self.backend, self.op, self.dtype
 
     @property
     def id(self) -> str:
@@ -37,3 +48,8 @@ class Finding:
     def reference_suspect(self) -> bool:
         """Whether independent frameworks agree with each other against the reference."""
         return bool(self.agreeing)
+
+
+def most_urgent_first(finding: Finding) -> tuple[object, ...]:
+    place = (finding.op, finding.backend, finding.trigger, finding.symptom, finding.dtype)
+    return (list(Status).index(finding.status), list(Kind).index(finding.kind), *place)

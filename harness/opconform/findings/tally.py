@@ -1,8 +1,9 @@
 """What one unit of work found."""
 
 from collections import Counter
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 
+from opconform.case import Case
 from opconform.compare.verdict import Verdict
 from opconform.findings.evidence import Evidence
 from opconform.vocabulary import Outcome
@@ -21,6 +22,7 @@ class Counts:
         static_passed: Inferences that were checked and right. They are no part of ``cases``.
         static_failed: Inferences that were checked and wrong.
         rejected_early: The passed inferences that also rejected an invalid call.
+        accepted: The cases with no empty operand that the backend took on, rightly or wrongly.
     """
 
     passed: int = 0
@@ -36,6 +38,7 @@ class Counts:
     static_passed: int = 0
     static_failed: int = 0
     rejected_early: int = 0
+    accepted: int = 0
 
     @property
     def cases(self) -> int:
@@ -45,6 +48,11 @@ class Counts:
     def checks(self) -> int:
         """The executed cases and the inferences that came to a verdict."""
         return self.passed + self.failed + self.static_passed + self.static_failed
+
+    @property
+    def supported(self) -> bool:
+        """Whether the backend took on enough of the cases that another seed will show some too."""
+        return self.accepted > 0 and 10 * self.accepted >= self.cases - self.skipped
 
     def __add__(self, other: "Counts") -> "Counts":
         return Counts(**{name: getattr(self, name) + getattr(other, name) for name in COUNTS})
@@ -61,6 +69,12 @@ def count(counts: Counts, verdict: Verdict) -> None:
     counts.rejected += verdict.invalid and verdict.outcome is Outcome.PASSED
 
 
+def shows_support(case: Case, verdict: Verdict) -> bool:
+    """An empty input shows nothing: a framework may answer it before it looks for a kernel."""
+    ran = verdict.outcome not in (Outcome.UNSUPPORTED, Outcome.SKIPPED) and not verdict.fault
+    return ran and all(operand.size for operand in case.operands.values())
+
+
 def count_static(counts: Counts, verdict: Verdict) -> None:
     counts.static_passed += verdict.outcome is Outcome.PASSED
     counts.static_failed += verdict.outcome is Outcome.FAILED
@@ -69,9 +83,15 @@ def count_static(counts: Counts, verdict: Verdict) -> None:
 
 @dataclass(frozen=True)
 class Tally:
-    """One backend's part of a unit. ``errors`` counts the cases of each harness error."""
+    """One backend's part of a unit.
+
+    Attributes:
+        errors: The number of cases that each harness error struck.
+        stale: By id, why a witness of the baseline did not show its finding.
+    """
 
     backend: str
     by_dtype: dict[str, Counts]
     evidence: list[Evidence]
     errors: Counter[str]
+    stale: dict[str, str] = field(default_factory=dict)

@@ -1,10 +1,10 @@
 """What a run is to do, as plain data that any process can carry out a part of."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
-from opconform.generate.strata import indices
+from opconform.generate.strata import dtype_at, indices
 from opconform.spec.catalogue import Catalogue
 from opconform.spec.spec import Spec
 
@@ -23,6 +23,8 @@ class Unit:
 
 @dataclass(frozen=True)
 class Plan:
+    """``excluded`` holds the dtypes that are left out of some ops."""
+
     ops: tuple[str, ...]
     backends: tuple[str, ...]
     dtypes: tuple[str, ...]
@@ -32,13 +34,22 @@ class Plan:
     specs: tuple[str, ...]
     python: Mapping[str, str]
     plugins: tuple[str, ...] = ()
+    excluded: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def includes(self, backend: str, op: str, dtype: str) -> bool:
+        return backend in self.backends and op in self.ops and dtype in self.dtypes_of(op)
+
+    def dtypes_of(self, op: str) -> set[str]:
+        return set(self.dtypes) - set(self.excluded.get(op, ()))
 
     def units(self, catalogue: Catalogue) -> Iterator[Unit]:
         for op in self.ops:
-            if set(catalogue[op].dtypes) & set(self.dtypes):
+            if set(catalogue[op].dtypes) & self.dtypes_of(op):
                 for start in range(0, self.cases, UNIT_SIZE):
                     yield Unit(op, start, min(start + UNIT_SIZE, self.cases))
 
     def indices(self, spec: Spec, unit: Unit) -> list[int]:
-        """A choice of dtypes picks among the op's cases, and changes none of them."""
-        return list(islice(indices(spec, self.dtypes), unit.start, unit.stop))
+        """A choice of dtypes picks among the op's cases. Excluding one draws no others instead."""
+        chosen = islice(indices(spec, self.dtypes), unit.start, unit.stop)
+        excluded = self.excluded.get(spec.op, ())
+        return [index for index in chosen if dtype_at(spec, index) not in excluded]

@@ -1,21 +1,37 @@
 """Writes every file of a run folder."""
 
+import json
+from dataclasses import asdict
+
+from opconform.baseline.standing import result_of, standing
 from opconform.report import tables
 from opconform.report.pages import render_html, render_markdown
+from opconform.store.folder import write_whole
 from opconform.store.record import Record
+from opconform.store.result import RunResult
+
+PROVENANCE_FORMAT = 1
 
 
-def write_reports(record: Record) -> None:
-    result, folder = record.result(), record.folder
-    evidence = {each.finding.id: each for each in record.evidence()}
-    (folder / "findings").mkdir(exist_ok=True)
-    texts = {
+def write_reports(record: Record) -> RunResult:
+    """The pages come last, so that they say "incomplete" until all else is there."""
+    contents, folder = record.contents(), record.folder
+    evidence = standing(contents)
+    result = result_of(folder, contents, evidence)
+    texts: dict[str, str] = {}
+    for each in evidence:
+        stem = f"findings/{each.finding.id}"
+        texts |= {f"{stem}.json": each.case_json, f"{stem}.py": each.reproducer}
+    provenance = {"format": PROVENANCE_FORMAT, "shard": result.shard, **asdict(result.provenance)}
+    texts |= {
+        "provenance.json": json.dumps(provenance, indent=1) + "\n",
         "summary.csv": tables.summary_csv(result),
         "findings.csv": tables.findings_csv(result),
-        "summary.md": render_markdown(result, record.about()),
-        "report.html": render_html(result, record.about(), evidence),
+        "report.html": render_html(result, contents.header, evidence),
+        "summary.md": render_markdown(result, contents.header),
     }
-    for id_, each in evidence.items():
-        texts |= {f"findings/{id_}.json": each.case_json, f"findings/{id_}.py": each.reproducer}
+    (folder / "findings").mkdir(exist_ok=True)
     for name, text in texts.items():
-        (folder / name).write_text(text, encoding="utf-8", newline="")
+        if text:
+            write_whole(folder / name, text)
+    return result

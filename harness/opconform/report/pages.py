@@ -1,8 +1,8 @@
 """``report.html`` and ``summary.md``."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Sequence
 from functools import cache
-from typing import Any
 
 import jinja2
 import numpy as np
@@ -13,6 +13,7 @@ from opconform.findings.evidence import Evidence
 from opconform.report import totals
 from opconform.report.folding import fold, without_mode
 from opconform.report.text import for_markdown
+from opconform.store.header import Header
 from opconform.store.result import RunResult
 from opconform.vocabulary import Kind, Outcome
 
@@ -20,6 +21,7 @@ _MEANINGS = {
     Kind.CRASH: "the process died",
     Kind.TIMEOUT: "the call hung",
     Kind.ERROR: "a valid, supported call raised",
+    Kind.SUPPORT_LOST: "the baseline has this op and dtype as supported, and now it is not",
     Kind.SHAPE: "the result has the wrong shape",
     Kind.DTYPE: "the result has the wrong dtype",
     Kind.VALUE: "the result is wrong",
@@ -32,21 +34,23 @@ _MEANINGS = {
 }
 
 
-def render_html(
-    result: RunResult, about: Mapping[str, Any], evidence: Mapping[str, Evidence]
-) -> str:
-    records = {id_: CaseFile.model_validate_json(each.case_json) for id_, each in evidence.items()}
-    return _render("report.html.jinja", result, about, evidence=evidence, records=records)
+def render_html(result: RunResult, header: Header, evidence: Sequence[Evidence]) -> str:
+    records = {
+        e.finding.id: CaseFile.model_validate_json(e.case_json) for e in evidence if e.case_json
+    }
+    scripts = {each.finding.id: each.reproducer for each in evidence}
+    return _render("report.html.jinja", result, header, records=records, scripts=scripts)
 
 
-def render_markdown(result: RunResult, about: Mapping[str, Any]) -> str:
-    return _render("summary.md.jinja", result, about)
+def render_markdown(result: RunResult, header: Header) -> str:
+    return _render("summary.md.jinja", result, header)
 
 
-def _render(name: str, result: RunResult, about: Mapping[str, Any], **more: object) -> str:
+def _render(name: str, result: RunResult, header: Header, **more: object) -> str:
     template = _environment().get_template(name)
     more |= {"executed": totals.executed(result), "other_checks": totals.other_checks(result)}
-    return template.render(result=result, about=about, folds=fold(result.findings), **more)
+    more["headline"] = totals.headline(result)
+    return template.render(result=result, header=header, folds=fold(result.findings), **more)
 
 
 def _preview(value: object) -> str:
@@ -73,5 +77,6 @@ def _environment() -> jinja2.Environment:
     environment.filters.update(
         markdown=for_markdown, preview=_preview, number="{:,}".format, without_mode=without_mode
     )
+    environment.tests["web_address"] = re.compile(r"https?://\S+").fullmatch
     environment.globals.update(outcomes=list(Outcome), meanings=_MEANINGS)
     return environment

@@ -4,13 +4,22 @@ from collections import Counter
 
 from opconform.findings.tally import Counts
 from opconform.store.result import RunResult
-from opconform.vocabulary import Outcome
+from opconform.vocabulary import Outcome, Status
 
 Row = dict[str, str | int]
 
 
+def headline(result: RunResult) -> str:
+    """As in: 1 new finding, 2 fixed, 40 known."""
+    counts = Counter(finding.status for finding in result.findings)
+    new = counts.pop(Status.NEW, 0)
+    others = (f", {counts[status]:,} {status}" for status in Status if status in counts)
+    first = {0: "no new findings", 1: "1 new finding"}.get(new, f"{new:,} new findings")
+    return first + "".join(others)
+
+
 def executed(result: RunResult) -> list[Row]:
-    found = Counter(finding.backend for finding in result.findings)
+    found = Counter(f.backend for f in result.findings if f.status is not Status.FIXED)
     return [
         {"backend": name, "share": _share(total)}
         | {outcome.value: getattr(total, outcome) for outcome in Outcome}

@@ -1,5 +1,6 @@
-"""Finds the Python functions that a spec names."""
+"""Finds the Python functions that a spec names, and tells one version of them from another."""
 
+import hashlib
 import importlib
 import inspect
 import runpy
@@ -31,6 +32,15 @@ def find_function(address: str, source: Source, trail: Trail) -> Function:
     if name not in functions:
         raise source.error(trail, f"{unknown('function', name, functions)} in {home}")
     return functions[name]
+
+
+def source_of(function: Function) -> str:
+    """The whole file, for the function may call others in it."""
+    return "".join(inspect.findsource(inspect.unwrap(function))[0])
+
+
+def digest(*texts: str) -> str:
+    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:12]
 
 
 @cache

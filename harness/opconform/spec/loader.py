@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from opconform import dtypes
-from opconform.errors import UsageError, unknown
+from opconform.errors import UsageError, newer_format, unknown
 from opconform.spec import draws
 from opconform.spec.code import Function, find_function
 from opconform.spec.dialects import DIALECTS
@@ -56,7 +56,7 @@ def _validate(source: Source) -> SpecFile:
     if error["type"] == "missing" and isinstance(error["loc"][-1], str):
         message = f"the key {keys[-1]!r} is missing"
     elif keys == ["format"]:
-        message = f"this opconform reads the format numbered 1, not format {error['input']!r}"
+        message = newer_format(error["input"], 1)
     elif keys == ["op"]:
         message = f"the op {error['input']!r} must be named in a-z, digits and underscores"
     elif error["type"] != "spec":

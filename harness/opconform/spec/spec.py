@@ -1,5 +1,6 @@
 """A spec that has been checked and is ready to use."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import Any, TypeVar
 
 from opconform.case import Case
 from opconform.dtypes import expand
-from opconform.spec.code import Function
+from opconform.spec.code import Function, digest, source_of
 from opconform.spec.draws import TensorDraw
 from opconform.spec.expression import Expression, Scope, free_names
 from opconform.spec.model import Alternative, SpecFile
@@ -49,6 +50,12 @@ class Spec:
         """The dialects that offer the op, for some cases at least."""
         bindings = self.file.bindings.items()
         return [name for name, forms in bindings if any(form.call for form in forms)]
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the spec, apart from its comments and layout, and of the code that it names."""
+        code = map(source_of, (self.reference, *self.functions.values()))
+        return digest(json.dumps(self.source.data), *code)
 
     @cached_property
     def tensors(self) -> dict[str, TensorDraw]:

@@ -2,166 +2,252 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, astuple
-from datetime import UTC, datetime
-from importlib.metadata import version
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
-from opconform.errors import UsageError
+from pydantic import TypeAdapter
+
+from opconform.errors import StorageError, UsageError, explain, newer_format
+from opconform.findings.casefile import CaseFile
 from opconform.findings.evidence import Evidence
-from opconform.findings.finding import Finding
-from opconform.findings.tally import COUNTS, Counts, Tally
-from opconform.generate.plan import Plan, Unit
-from opconform.store.result import HarnessError, RunResult
-from opconform.vocabulary import Kind, Status
+from opconform.findings.finding import Cell, Finding
+from opconform.findings.tally import Counts, Tally
+from opconform.generate.plan import Unit
+from opconform.store.header import Header
+from opconform.store.provenance import Machine
+from opconform.store.result import HarnessError
 
 FILE = "run.sqlite"
 FORMAT = 1
 
+_APPLICATION = int.from_bytes(b"opcf")
+_PATIENCE = 600  # seconds: pytest's processes take turns at writing
+_RESULTS = ("tally", "finding", "harness_error", "stale_witness")
+
+# A unit is done once it has a machine.
 _SCHEMA = f"""
+PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {FORMAT};
-CREATE TABLE about (key TEXT PRIMARY KEY, json TEXT NOT NULL);
-CREATE TABLE unit (op TEXT, start INTEGER, stop INTEGER, done INTEGER, PRIMARY KEY (op, start));
+CREATE TABLE header (json TEXT NOT NULL);
+CREATE TABLE unit (op TEXT, start INTEGER, stop INTEGER, machine TEXT, PRIMARY KEY (op, start));
 CREATE TABLE tally (
-    op TEXT, start INTEGER, backend TEXT, dtype TEXT, {", ".join(f"{n} INTEGER" for n in COUNTS)},
+    op TEXT, start INTEGER, backend TEXT, dtype TEXT, json TEXT,
     PRIMARY KEY (op, start, backend, dtype));
 CREATE TABLE finding (
     op TEXT, start INTEGER, id TEXT, status TEXT, cases INTEGER, size INTEGER,
-    json TEXT, case_json TEXT, reproducer TEXT, PRIMARY KEY (id, start));
+    json TEXT, case_json TEXT, reproducer TEXT, PRIMARY KEY (op, start, id));
 CREATE TABLE harness_error (op TEXT, start INTEGER, backend TEXT, message TEXT, cases INTEGER);
+CREATE TABLE stale_witness (op TEXT, start INTEGER, id TEXT, reason TEXT);
 """
 
 # Of a finding's cases, the smallest one that failed again in a fresh worker stands for it.
 _FINDINGS = """
-SELECT json, total, case_json, reproducer, size FROM finding JOIN (
-    SELECT id, start, SUM(cases) OVER (PARTITION BY id) AS total,
-           ROW_NUMBER() OVER (PARTITION BY id ORDER BY status = 'flaky', size, start) AS place
-    FROM finding) USING (id, start)
+SELECT json_set(json, '$.cases', total), case_json, reproducer, size FROM finding JOIN (
+    SELECT op, start, id, SUM(cases) OVER (PARTITION BY id) AS total, ROW_NUMBER() OVER (
+        PARTITION BY id ORDER BY status = 'fixed', status = 'flaky', size, start) AS place
+    FROM finding) USING (op, start, id)
 WHERE place = 1
 """
 
+_HEADER, _FINDING = TypeAdapter(Header), TypeAdapter(Finding)
+_MACHINE, _COUNTS = TypeAdapter(Machine), TypeAdapter(Counts)
 
-def require_empty(folder: Path) -> None:
-    try:
-        if folder.exists() and any(folder.iterdir()):
-            raise UsageError(
-                f"{folder} is not empty, and a run never overwrites; name another --out"
-            )
-    except OSError as error:
-        raise UsageError(f"{folder} cannot be the run folder: {error.strerror}") from None
+
+@dataclass(frozen=True)
+class Contents:
+    """All of a record, with its units summed. ``stale`` is that of the tallies."""
+
+    header: Header
+    done: frozenset[Unit]
+    finished: bool
+    machines: tuple[Machine, ...]
+    counts: dict[Cell, Counts]
+    evidence: tuple[Evidence, ...]
+    harness_errors: tuple[HarnessError, ...]
+    stale: dict[str, str]
+
+
+def has_record(folder: Path) -> bool:
+    """A run that was killed as it began may have left a database with nothing in it."""
+    if not (folder / FILE).is_file():
+        return False
+    with Record(folder) as record, record.reading() as database:
+        return bool(database.execute("PRAGMA page_count").fetchone()[0])
+
+
+def read_run(folder: Path) -> Contents:
+    with Record.open(folder) as record:
+        return record.contents()
 
 
 class Record:
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self._database = sqlite3.connect(folder / FILE)
-
-    @classmethod
-    def create(
-        cls,
-        folder: Path,
-        plan: Plan,
-        units: Sequence[Unit],
-        versions: Mapping[str, str],
-        summaries: Mapping[str, str],
-    ) -> Self:
-        require_empty(folder)
+        self.folder, self._path = folder, folder / FILE
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            (folder / FILE).touch(exist_ok=False)  # of two runs that race here, one wins
-        except OSError as error:
-            raise UsageError(f"{folder} cannot be the run folder: {error.strerror}") from None
-        record = cls(folder)
-        about = {
-            "plan": asdict(plan),
-            "opconform": version("opconform"),
-            "started": datetime.now(UTC).isoformat(timespec="seconds"),
-            "versions": {name: versions.get(name) for name in plan.backends},
-            "summaries": summaries,
-        }
-        with record._database as database:
-            database.executescript("BEGIN;" + _SCHEMA)
-            database.executemany(
-                "INSERT INTO about VALUES (?, ?)", ((k, json.dumps(v)) for k, v in about.items())
-            )
-            database.executemany("INSERT INTO unit VALUES (?, ?, ?, 0)", map(astuple, units))
-        return record
+            self._database = sqlite3.connect(self._path, _PATIENCE)
+        except sqlite3.Error as error:
+            raise StorageError(f"cannot open {self._path}: {error}") from None
+        self._database.execute("PRAGMA trusted_schema = OFF")
 
-    def add(self, unit: Unit, tallies: Sequence[Tally]) -> None:
-        def insert(table: str, *values: object) -> None:
-            row = (unit.op, unit.start, *values)
-            database.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+    def __enter__(self) -> Self:
+        return self
 
-        with self._database as database:
-            database.execute(
-                "UPDATE unit SET done = 1 WHERE op = ? AND start = ?", (unit.op, unit.start)
-            )
-            for tally in tallies:
-                for dtype, counts in tally.by_dtype.items():
-                    insert("tally", tally.backend, dtype, *astuple(counts))
-                for message, cases in tally.errors.items():
-                    insert("harness_error", tally.backend, message, cases)
-                for each in tally.evidence:
-                    found = each.finding
-                    fields = (
-                        found.id,
-                        found.status,
-                        found.cases,
-                        each.size,
-                        json.dumps(asdict(found)),
-                    )
-                    insert("finding", *fields, each.case_json, each.reproducer)
-
-    def about(self) -> dict[str, Any]:
-        return {
-            key: json.loads(text) for key, text in self._database.execute("SELECT * FROM about")
-        }
-
-    def evidence(self) -> Iterator[Evidence]:
-        for text, cases, case_json, reproducer, size in self._database.execute(_FINDINGS):
-            fields = json.loads(text)
-            fields.update(
-                cases=cases,
-                kind=Kind(fields["kind"]),
-                status=Status(fields["status"]),
-                agreeing=tuple(fields["agreeing"]),
-                passing=tuple(fields["passing"]),
-            )
-            yield Evidence(Finding(**fields), case_json, reproducer, size)
-
-    def result(self) -> RunResult:
-        query = self._database.execute
-        sums = ", ".join(f"SUM({name})" for name in COUNTS)
-        tallies = query(
-            f"SELECT backend, op, dtype, {sums} FROM tally GROUP BY 1, 2, 3 ORDER BY 1, 2, 3"
-        )
-        errors = query(
-            "SELECT message, json_group_array(DISTINCT backend), json_group_array(DISTINCT op), "
-            "SUM(cases) FROM harness_error GROUP BY 1 ORDER BY 1"
-        )
-        return RunResult(
-            folder=self.folder,
-            versions=self.about()["versions"],
-            counts={row[:3]: Counts(**dict(zip(COUNTS, row[3:], strict=True))) for row in tallies},
-            findings=tuple(sorted((each.finding for each in self.evidence()), key=_gravest_first)),
-            harness_errors=tuple(
-                HarnessError(
-                    message=message,
-                    backends=tuple(sorted(json.loads(backends))),
-                    ops=tuple(sorted(json.loads(ops))),
-                    cases=cases,
-                )
-                for message, backends, ops, cases in errors
-            ),
-            finished=not query("SELECT 1 FROM unit WHERE NOT done").fetchone(),
-        )
-
-    def close(self) -> None:
+    def __exit__(self, *_: object) -> None:
         self._database.close()
 
+    @classmethod
+    def create(cls, folder: Path, header: Header, units: Sequence[Unit]) -> Self:
+        record = cls(folder)
+        with record._writing() as database:
+            database.executescript("BEGIN;" + _SCHEMA)
+            database.execute("INSERT INTO header VALUES (?)", [_HEADER.dump_json(header).decode()])
+            database.executemany("INSERT INTO unit VALUES (?, ?, ?, NULL)", map(astuple, units))
+        return record
 
-def _gravest_first(finding: Finding) -> tuple[object, ...]:
-    place = (finding.op, finding.backend, finding.trigger, finding.symptom, finding.dtype)
-    return (list(Kind).index(finding.kind), *place)
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        folder = folder.parent if folder.name == FILE and folder.is_file() else folder
+        if not (folder / FILE).is_file():
+            problem = f"it holds no {FILE}" if folder.exists() else "there is no such folder"
+            raise UsageError(f"{folder} is not a run folder: {problem}")
+        record = cls(folder)
+        try:
+            record._check()
+        except UsageError:
+            record._database.close()
+            raise
+        return record
+
+    def _check(self) -> None:
+        with self.reading() as database:
+            pages, application, stated = (
+                database.execute(f"PRAGMA {name}").fetchone()[0]
+                for name in ("page_count", "application_id", "user_version")
+            )
+            if not pages:
+                raise UsageError(f"{self._path} is empty: it was truncated, or its run never began")
+            if application != _APPLICATION:
+                raise UsageError(f"{self._path} is another program's database, and not a run")
+            if stated != FORMAT:
+                raise UsageError(f"{self._path}: {newer_format(stated, FORMAT)}")
+            # SQLite reads the missing end of a last page as zeros.
+            if self._path.stat().st_size % database.execute("PRAGMA page_size").fetchone()[0]:
+                raise ValueError("its last page is cut short")
+            if (problem := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise ValueError(problem)
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """In one transaction, for the run may still be going."""
+        try:
+            with self._database as database:
+                database.execute("BEGIN")
+                yield database
+        except (sqlite3.Error, ValueError, TypeError) as error:
+            foreign = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_NOTADB
+            what = "is not a run" if foreign else "is truncated or damaged"
+            raise UsageError(f"{self._path} {what}: {explain(error)}") from None
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._database as database:
+                yield database
+        except sqlite3.OperationalError as error:
+            advice = "What was done is kept; once there is room, run --resume finishes it"
+            raise StorageError(f"cannot write {self._path}: {error}. {advice}") from None
+
+    def header(self) -> Header:
+        with self.reading() as database:
+            return _header(database)
+
+    def revise(self, header: Header) -> None:
+        with self._writing() as database:
+            database.execute("UPDATE header SET json = ?", [_HEADER.dump_json(header).decode()])
+
+    def units(self, *, done: bool = False, sound: bool = False) -> list[Unit]:
+        """All of them; or those that are done; or those that are done with no harness error."""
+        tests = ["1", "machine IS NOT NULL"][done or sound]
+        tests += " AND (op, start) NOT IN (SELECT op, start FROM harness_error)" * sound
+        with self.reading() as database:
+            rows = database.execute(f"SELECT op, start, stop FROM unit WHERE {tests} ORDER BY 1, 2")
+            return [Unit(*row) for row in rows]
+
+    def add(self, unit: Unit, tallies: Sequence[Tally], machine: Machine) -> None:
+        rows: dict[str, list[tuple[object, ...]]] = {table: [] for table in _RESULTS}
+        for tally in tallies:
+            backend = tally.backend
+            rows["tally"] += [(backend, d, json.dumps(vars(c))) for d, c in tally.by_dtype.items()]
+            rows["harness_error"] += [(backend, *error) for error in tally.errors.items()]
+            rows["stale_witness"] += tally.stale.items()
+            for each in tally.evidence:
+                found = each.finding
+                texts = (json.dumps(vars(found)), each.case_json, each.reproducer)
+                rows["finding"].append((found.id, found.status, found.cases, each.size, *texts))
+        self._put(unit, rows, _MACHINE.dump_json(machine).decode())
+
+    def copy(self, unit: Unit, source: "Record") -> None:
+        with source.reading() as database:
+            where, key = "WHERE op = ? AND start = ?", (unit.op, unit.start)
+            rows = {
+                table: [row[2:] for row in database.execute(f"SELECT * FROM {table} {where}", key)]
+                for table in _RESULTS
+            }
+            [machine] = database.execute(f"SELECT machine FROM unit {where}", key).fetchone()
+        self._put(unit, rows, machine)
+
+    def _put(self, unit: Unit, rows: dict[str, list[tuple[object, ...]]], machine: str) -> None:
+        where, key = "WHERE op = ? AND start = ?", (unit.op, unit.start)
+        with self._writing() as database:
+            database.execute(f"UPDATE unit SET machine = ? {where}", (machine, *key))
+            for table, values in rows.items():
+                database.execute(f"DELETE FROM {table} {where}", key)
+                for row in values:
+                    marks = ", ?" * len(row)
+                    database.execute(f"INSERT INTO {table} VALUES (?, ?{marks})", (*key, *row))
+
+    def contents(self, op: str | None = None) -> Contents:
+        """Given an op, only its results are read."""
+        with self.reading() as database:
+
+            def select(columns: str, table: str, rest: str = "") -> sqlite3.Cursor:
+                query = f"SELECT {columns} FROM {table} WHERE op = coalesce(?, op) {rest}"
+                return database.execute(query, [op])
+
+            header, units = _header(database), select("*", "unit").fetchall()
+            counts: dict[Cell, Counts] = {}
+            for *cell, text in select("backend, op, dtype, json", "tally", "ORDER BY 1, 2, 3"):
+                total = counts.get(tuple(cell), Counts())
+                counts[tuple(cell)] = total + _COUNTS.validate_json(text)
+            machines = map(_MACHINE.validate_json, sorted({row[3] for row in units} - {None}))
+            found = database.execute(f"{_FINDINGS} AND op = coalesce(?, op)", [op])
+            lists = "json_group_array(DISTINCT backend), json_group_array(DISTINCT op)"
+            errors = select(f"message, {lists}, SUM(cases)", "harness_error", "GROUP BY 1")
+            return Contents(
+                header=header,
+                done=frozenset(Unit(*row[:3]) for row in units if row[3]),
+                finished=all(row[3] for row in units),
+                machines=tuple(machines) or header.provenance.machines,
+                counts=counts,
+                evidence=tuple(_evidence(*row) for row in found),
+                harness_errors=tuple(_harness_error(*row) for row in sorted(errors)),
+                stale=dict(select("id, reason", "stale_witness")),
+            )
+
+
+def _header(database: sqlite3.Connection) -> Header:
+    [text] = database.execute("SELECT json FROM header").fetchone()
+    return _HEADER.validate_json(text)
+
+
+def _evidence(finding: str, case_json: str, reproducer: str, size: int) -> Evidence:
+    CaseFile.model_validate_json(case_json)
+    return Evidence(_FINDING.validate_json(finding), case_json, reproducer, size)
+
+
+def _harness_error(message: str, backends: str, ops: str, cases: int) -> HarnessError:
+    names = [tuple(sorted(json.loads(text))) for text in (backends, ops)]
+    return HarnessError(message=message, backends=names[0], ops=names[1], cases=cases)

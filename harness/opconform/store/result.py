@@ -6,7 +6,8 @@ from pathlib import Path
 
 from opconform.findings.finding import Finding
 from opconform.findings.tally import Counts
-from opconform.vocabulary import Status
+from opconform.store.provenance import Provenance
+from opconform.vocabulary import Kind, Status
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,7 +27,11 @@ class RunResult:
     Attributes:
         versions: The framework's version for each backend, or None if it could not start.
         counts: The outcomes for each (backend, op, dtype).
+        findings: The new ones first, and among those the gravest.
         finished: Whether every case that was planned has an outcome.
+        shard: As in ``2/3``, if the run is one shard of several.
+        missing_shards: Those that a merged run lacks.
+        fail_on: The kinds of new finding that fail the run.
     """
 
     folder: Path
@@ -35,6 +40,10 @@ class RunResult:
     findings: tuple[Finding, ...]
     harness_errors: tuple[HarnessError, ...]
     finished: bool
+    provenance: Provenance
+    shard: str | None
+    missing_shards: tuple[str, ...]
+    fail_on: tuple[Kind, ...]
 
     def total(self, backend: str | None = None, op: str | None = None) -> Counts:
         chosen = (
@@ -50,13 +59,20 @@ class RunResult:
         ours = any(set(error.backends) - set(missing) for error in self.harness_errors)
         reasons = {
             "it was stopped before its end": not self.finished,
+            f"it lacks the shard {', '.join(self.missing_shards)}": bool(self.missing_shards),
             f"{' and '.join(missing)} could not start": bool(missing),
             "it had harness errors": ours,
-            "nothing was checked": total.checks == 0,
+            # A shard may by chance get nothing to check. The merged run answers for it.
+            "nothing was checked": total.checks == 0 and self.shard is None,
         }
         return tuple(reason for reason, holds in reasons.items() if holds)
 
     @property
+    def failing(self) -> tuple[Finding, ...]:
+        """The new findings of the kinds in ``fail_on``."""
+        return tuple(f for f in self.findings if f.status is Status.NEW and f.kind in self.fail_on)
+
+    @property
     def exit_code(self) -> int:
-        """3 if the run is incomplete, else 1 if it has a new finding, else 0."""
-        return 3 if self.incomplete else int(any(f.status is Status.NEW for f in self.findings))
+        """3 if the run is incomplete, else 1 if it has a failing finding, else 0."""
+        return 3 if self.incomplete else int(bool(self.failing))

@@ -37,13 +37,14 @@ class Program:
     infer: str
 
 
-def program(examiner: Examiner, failure: Failure) -> Program:
+def program(examiner: Examiner, failure: Failure) -> Program | None:
+    """None if the case is refused before it reaches the framework."""
     caller, backend = examiner.caller, examiner.backend
     invalid = failure.verdict.invalid
     call = caller.call(Oracle(examiner.spec, failure.case), invalid=invalid)
     template = caller.template(failure.case)
-    assert isinstance(call, Call)
-    assert isinstance(template, Template)
+    if not (isinstance(call, Call) and isinstance(template, Template)):
+        return None
     case = failure.case.broken() if invalid else failure.case
     parts = computed_parts(template, scope_of({**caller.facts, **case.arguments}))
     graph = isinstance(call.program, Graph)

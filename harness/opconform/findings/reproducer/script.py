@@ -53,6 +53,7 @@ def write_script(finding: Finding, worker: Worker, program: Program, failure: Fa
         "checker": checker,
         "arguments": checker.keywords(case.arguments) if checker else {},
         "smallest_normal": max((float_format(dtype).smallest_normal for dtype in tiny), default=0),
+        "unsupported": ["^Unsupported: ", *backend.unsupported],
         "not_an_error": [*backend.unsupported, *not_like(verdict.detail)],
     }
     sources = [_source(function) for function in (*copied, memory.own_memory)]

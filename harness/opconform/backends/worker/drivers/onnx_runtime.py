@@ -33,7 +33,8 @@ def start(*, opset: int = 0, provider: str = CPU, device: str = "cpu") -> dict[s
             continue
         if session.get_providers()[0] != provider:
             raise RuntimeError(f"the device of {provider} is absent")
-        return {"version": onnxruntime.__version__, "opset": opset or tried}
+        versions = {"version": onnxruntime.__version__, "onnx_version": onnx.__version__}
+        return {**versions, "opset": opset or tried}
     raise refusal
 
 

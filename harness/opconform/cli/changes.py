@@ -1,0 +1,91 @@
+"""What `diff` and `baseline` print."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from opconform.cli.terminal import FINDING_COLUMNS, counted, show_error, show_findings, show_rows
+from opconform.report.text import one_line
+
+if TYPE_CHECKING:
+    from opconform import BaselineUpdate, Finding, RunDiff
+
+DIFF_FORMAT = 1
+
+_CELL = ("backend", "op", "dtype")
+_FIELDS = ("id", *_CELL, "kind", "trigger", "symptom", "status", "cases", "detail")
+
+
+def diff_document(diff: RunDiff) -> dict[str, Any]:
+    def fields(finding: Finding) -> dict[str, Any]:
+        return {name: getattr(finding, name) for name in _FIELDS}
+
+    return {
+        "format": DIFF_FORMAT,
+        "new": list(map(fields, diff.new)),
+        "changed": [{"old": fields(old), "new": fields(new)} for old, new in diff.changed],
+        "fixed": list(map(fields, diff.fixed)),
+        "unseen": list(map(fields, diff.unseen)),
+        "support_lost": _cells(diff.support_lost),
+        "support_gained": _cells(diff.support_gained),
+        "environment": _environment(diff),
+        "incomplete": diff.incomplete,
+    }
+
+
+def show_diff(diff: RunDiff) -> None:
+    columns = (*FINDING_COLUMNS, "symptom")
+    changed = [
+        {name: getattr(new, name) for name in ("id", "op", "backend", "dtype", "trigger")}
+        | {"was": _manner(old), "is": _manner(new)}
+        for old, new in diff.changed
+    ]
+    tables = {
+        "New": [{name: getattr(f, name) for name in (*columns, "status")} for f in diff.new],
+        "Support lost": _cells(diff.support_lost),
+        "Changed": changed,
+        "Fixed": [{name: getattr(f, name) for name in columns} for f in diff.fixed],
+        "Support gained": _cells(diff.support_gained),
+        "Not seen again": [{name: getattr(f, name) for name in columns} for f in diff.unseen],
+    }
+    if not any(tables.values()):
+        print("No finding and no support has changed.\n")
+    for title, rows in (tables | {"Differences in the environment": _environment(diff)}).items():
+        if rows:
+            print(f"{title}: {len(rows):,}")
+            show_rows(list(rows[0]), rows)
+            print()
+    for reason in diff.incomplete:
+        show_error(f"the comparison is incomplete: {reason}")
+
+
+def show_update(update: BaselineUpdate, file: Path) -> None:
+    if update.removed:
+        print("Fixed, and removed:")
+        show_findings(update.removed, (*FINDING_COLUMNS, "issue", "note"))
+        print()
+    print(
+        f"{file} holds {counted(update.findings, 'finding')}: {len(update.added):,} added, "
+        f"{len(update.removed):,} removed. Supported cells: {len(update.support_gained):,} added, "
+        f"{len(update.support_lost):,} removed."
+    )
+    if update.unseen:
+        kept = f"Kept {counted(len(update.unseen), 'finding')} that the run did not show."
+        print(f"{kept} One is removed once its witness passes, in a run with --baseline.")
+    if update.incomplete:
+        print(one_line(f"The run is incomplete: {'; '.join(update.incomplete)}."))
+
+
+def _manner(finding: Finding) -> str:
+    flaky = " (flaky)" * (finding.status == "flaky")
+    return f"{finding.kind} {finding.symptom}".strip() + flaky
+
+
+def _cells(cells: Sequence[tuple[str, str, str]]) -> list[dict[str, str]]:
+    return [dict(zip(_CELL, cell, strict=True)) for cell in cells]
+
+
+def _environment(diff: RunDiff) -> list[dict[str, str]]:
+    return [{"what": name, "old": old, "new": new} for name, (old, new) in diff.environment.items()]

@@ -1,0 +1,98 @@
+"""Runs units on this machine, in job processes."""
+
+import multiprocessing.util
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.sharedctypes import Synchronized
+from typing import NoReturn, TypeVar
+
+from opconform.baseline.model import Baseline
+from opconform.execution.job import Greeting, Job, UnitResult
+from opconform.generate.plan import Plan, Unit
+
+_HEARTBEAT = 0.25
+
+T = TypeVar("T")
+
+
+class Pool:
+    """Closing it, or the death of this process in any way, ends every job and every worker.
+
+    While it waits for the jobs, it calls ``progress`` with the number of cases that they have run.
+    """
+
+    def __init__(self, plan: Plan, count: int, progress: Callable[[int], None]) -> None:
+        # A forked job starts at once, and the caller's script needs no __main__ guard.
+        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        self._lifeline = context.Pipe(duplex=False)
+        self._done, self._progress = context.Value("q", 0), progress
+        arguments = (plan, self._done, *self._lifeline)
+        self._pool = ProcessPoolExecutor(count, context, _start_job, arguments)
+
+    def greet(self) -> Greeting:
+        return next(self._as_completed({self._pool.submit(_greet)})).result()
+
+    def run(self, units: Mapping[Unit, Baseline | None]) -> Iterator[UnitResult]:
+        # If a job dies, the units that are missing mark the run as incomplete.
+        with suppress(BrokenProcessPool):
+            for future in self._as_completed({self._pool.submit(_run, *u) for u in units.items()}):
+                yield future.result()
+
+    def _as_completed(self, futures: set[Future[T]]) -> Iterator[Future[T]]:
+        while futures:
+            finished, futures = wait(futures, _HEARTBEAT, FIRST_COMPLETED)
+            yield from finished
+            self._progress(self._done.get_obj().value)  # a job may have died holding the lock
+
+    def close(self) -> None:
+        for end in self._lifeline:
+            end.close()
+        self._pool.shutdown(cancel_futures=True)
+
+
+_job: Job
+_done: "Synchronized[int]"
+
+
+def _start_job(
+    plan: Plan, done: "Synchronized[int]", lifeline: Connection, far_end: Connection
+) -> None:
+    global _job, _done
+    far_end.close()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _job, _done = Job(plan), done
+    signal.signal(signal.SIGTERM, lambda *_: _leave())
+    # A job that ends in the ordinary way skips atexit, but runs these.
+    multiprocessing.util.Finalize(None, _leave, exitpriority=0)
+    _job.launch()
+
+    def watch() -> None:
+        lifeline.poll(None)
+        _leave()
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _leave() -> NoReturn:
+    _job.kill()
+    os._exit(0)
+
+
+def _greet() -> Greeting:
+    return _job.greet()
+
+
+def _run(unit: Unit, known: Baseline | None) -> UnitResult:
+    return _job.run(unit, known, _advance)
+
+
+def _advance(cases: int) -> None:
+    with _done.get_lock():
+        _done.value += cases

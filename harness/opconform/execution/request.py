@@ -1,0 +1,154 @@
+"""The options of a run, checked, and turned into its units of work."""
+
+import os
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from os import PathLike
+from pathlib import Path
+
+from opconform import defaults
+from opconform.backends.registry import Registry
+from opconform.baseline.model import Baseline
+from opconform.baseline.text import read_baseline
+from opconform.dtypes import expand
+from opconform.errors import BackendError, UsageError
+from opconform.execution.job import Greeting
+from opconform.generate.cases import draw_case
+from opconform.generate.plan import Plan, Unit
+from opconform.spec.catalogue import Catalogue
+from opconform.store.header import Header, Shards
+from opconform.store.provenance import Provenance
+from opconform.vocabulary import Kind, kinds_named
+
+_MOST_SHARDS = 9999
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """As the user gave them. They are those of `opconform run` that bear on its results."""
+
+    ops: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    backends: Sequence[str] = ()
+    dtypes: Sequence[str] = ()
+    cases: int = defaults.CASES
+    seed: int = defaults.SEED
+    specs: Sequence[str | PathLike[str]] = ()
+    plugins: Sequence[str | PathLike[str]] = ()
+    python: Mapping[str, str | PathLike[str]] | None = None
+    timeout: float = defaults.TIMEOUT
+    baseline: str | PathLike[str] | None = None
+    fail_on: Sequence[str] = ()
+    shard: str | None = None
+
+    def command(self) -> str:
+        """Without the shard, which a merged run no longer has."""
+        flags: dict[str, Sequence[object]] = {
+            "op": self.ops,
+            "exclude": self.exclude,
+            "backend": self.backends,
+            "dtype": self.dtypes,
+            "cases": [self.cases],
+            "seed": [self.seed],
+            "specs": self.specs,
+            "plugin": self.plugins,
+            "python": [f"{name}={path}" for name, path in (self.python or {}).items()],
+            "timeout": [self.timeout] if self.timeout != defaults.TIMEOUT else [],
+            "baseline": [self.baseline] if self.baseline else [],
+            "fail-on": [",".join(kinds_named(self.fail_on))] if self.fail_on else [],
+        }
+        words = (
+            word for flag, values in flags.items() for v in values for word in (f"--{flag}", v)
+        )
+        return shlex.join(["opconform", "run", *map(str, words)])
+
+
+class Request:
+    """Raises `UsageError` for a bad option, spec or baseline. ``units`` are the shard's."""
+
+    def __init__(self, options: Options) -> None:
+        require_positive(cases=options.cases, timeout=options.timeout)
+        self.options, self.shards = options, _shards(options.shard)
+        self.fail_on = kinds_named(options.fail_on) or tuple(Kind)
+        self.catalogue = Catalogue([Path(folder) for folder in options.specs])
+        self.plan = plan = _plan(options, self.catalogue)
+        self.baseline: Baseline | None = None
+        if options.baseline is not None:
+            self.baseline = read_baseline(Path(options.baseline)).within(plan.includes)
+        # Neighbours take about as long, so the units are dealt out in turn.
+        self.units = list(plan.units(self.catalogue))[self.shards.held[0] - 1 :: self.shards.count]
+        for unit in self.units:
+            # A user's spec that cannot be drawn is refused before the frameworks take their time.
+            if unit.start == 0 and (spec := self.catalogue.own.get(unit.op)):
+                for index in plan.indices(spec, unit):
+                    draw_case(spec, plan.seed, index)
+
+    def known_in(self, unit: Unit) -> Baseline | None:
+        """An op's first unit replays its witnesses."""
+        return self.baseline.of_op(unit.op) if self.baseline and unit.start == 0 else None
+
+    def header(self, greeting: Greeting) -> Header:
+        """Raises `BackendError` if no backend has started."""
+        if not greeting.software.backends:
+            raise BackendError("\n".join(greeting.failures.values()))
+        return Header(
+            plan=self.plan,
+            shards=self.shards,
+            baseline=self.baseline,
+            watched=self.baseline.supported if self.baseline else frozenset(),
+            fail_on=self.fail_on,
+            summaries={op: str(self.catalogue[op].file.summary) for op in self.plan.ops},
+            provenance=Provenance(
+                command=self.options.command(),
+                started=datetime.now(UTC).isoformat(timespec="seconds"),
+                seed=self.plan.seed,
+                software=greeting.software,
+                machines=(greeting.machine,),
+            ),
+        )
+
+
+def require_positive(**numbers: float | None) -> None:
+    for name, value in numbers.items():
+        if value is not None and not 0 < value < 2**31:
+            raise UsageError(f"{name} must be a positive number below 2^31, not {value}")
+
+
+def _plan(options: Options, catalogue: Catalogue) -> Plan:
+    registry = Registry(options.plugins)
+    excluded: dict[str, set[str]] = {}
+    for each in options.exclude:
+        pattern, colon, dtype = each.strip().partition(":")
+        for op in catalogue.select([pattern]):
+            excluded.setdefault(op, set()).update(expand((dtype if colon else "any",)))
+    ops = [
+        op
+        for op in catalogue.select(options.ops)
+        if op not in excluded or not excluded[op].issuperset(catalogue[op].dtypes)
+    ]
+    return Plan(
+        ops=tuple(ops),
+        backends=registry.select(options.backends),
+        dtypes=expand(tuple(options.dtypes) or ("any",)),
+        cases=options.cases,
+        seed=options.seed,
+        timeout=options.timeout,
+        specs=tuple(os.path.abspath(folder) for folder in options.specs),
+        python=registry.interpreters(options.python),
+        plugins=tuple(os.path.abspath(file) for file in options.plugins),
+        excluded={op: expand(tuple(excluded[op])) for op in ops if op in excluded},
+    )
+
+
+def _shards(text: str | None) -> Shards:
+    if text is None:
+        return Shards()
+    match = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", text, re.ASCII)
+    number, count = map(int, match.groups()) if match else (0, 0)
+    if not 1 <= number <= count <= _MOST_SHARDS:
+        rule = f"I/N, where I counts from 1 to N and N is at most {_MOST_SHARDS}"
+        raise UsageError(f"--shard takes {rule}, not {text!r}")
+    return Shards(count, (number,))

@@ -1,0 +1,76 @@
+"""The tests: one for each op and backend."""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from opconform.errors import OpconformError
+from opconform.findings.finding import Finding
+from opconform.generate.plan import Plan
+from opconform.report.text import one_line
+from opconform.store.result import RunResult
+from opconform.vocabulary import Outcome, Status
+
+_MOST_REASONS = 5
+
+
+class Tests(pytest.Collector):
+    def __init__(self, *, plan: Plan, result: Callable[[str], RunResult], **more: Any) -> None:
+        super().__init__(**more)
+        self.plan, self.result = plan, result
+
+    def collect(self) -> Iterator["OpTest"]:
+        for op in self.plan.ops:
+            for backend in self.plan.backends:
+                yield OpTest.from_parent(self, name=f"{op}[{backend}]", op=op, backend=backend)
+
+
+class OpTest(pytest.Item):
+    parent: Tests
+
+    def __init__(self, *, op: str, backend: str, **more: Any) -> None:
+        super().__init__(**more)
+        self.op, self.backend = op, backend
+        self.add_marker("opconform")
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, f"{self.op} on {self.backend}"
+
+    def runtest(self) -> None:
+        try:
+            result = self.parent.result(self.op)
+        except OpconformError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+        counts = result.total(self.backend)
+        self.user_properties += [(outcome.value, getattr(counts, outcome)) for outcome in Outcome]
+        found = [finding for finding in result.findings if finding.backend == self.backend]
+        failing = [finding for finding in found if finding in result.failing]
+        errors = [error for error in result.harness_errors if self.backend in error.backends]
+        if failing or errors:
+            lines = [f"new: {_spelled(finding)}: {finding.detail}" for finding in failing]
+            lines += [f"harness error: {error.message}" for error in errors]
+            lines += [f"Reproducers are in {result.folder / 'findings'}"] * bool(failing)
+            pytest.fail("\n".join(map(one_line, lines)), pytrace=False)
+        for finding in found:
+            if finding.status in (Status.FIXED, Status.FLAKY):
+                warnings.warn(f"{finding.status}: {_spelled(finding)}", stacklevel=1)
+        if expected := [each for each in found if each.status in (Status.KNOWN, Status.NEW)]:
+            pytest.xfail(_reason(expected))
+        if not counts.checks:
+            pytest.skip(
+                f"nothing was checked: {counts.unsupported} of {counts.cases} cases are unsupported"
+            )
+
+
+def _spelled(finding: Finding) -> str:
+    parts = (finding.id, finding.dtype, finding.kind, finding.trigger, finding.symptom)
+    return " ".join(filter(None, (*parts, finding.issue)))
+
+
+def _reason(findings: Sequence[Finding]) -> str:
+    reasons = [f"{each.status}: {_spelled(each)}" for each in findings[:_MOST_REASONS]]
+    more = len(findings) - len(reasons)
+    return one_line("; ".join(reasons + [f"and {more} more"] * bool(more)))

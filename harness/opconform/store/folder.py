@@ -1,0 +1,62 @@
+"""The care that a run folder needs: one writer at a time, and no file half written."""
+
+import fcntl
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from opconform.errors import StorageError, UsageError
+
+
+def new_folder() -> Path:
+    name = datetime.now().strftime("%Y%m%d-%H%M%S")
+    folder = Path("runs", name)
+    return folder.with_name(f"{name}-{os.getpid()}") if folder.exists() else folder
+
+
+def require_empty(folder: Path) -> None:
+    try:
+        if folder.exists() and any(folder.iterdir()):
+            raise UsageError(
+                f"{folder} is not empty, and a run never overwrites; name another --out, or "
+                "finish a stopped run there with run --resume"
+            )
+    except OSError as error:
+        raise UsageError(f"{folder} cannot be the run folder: {error.strerror}") from None
+
+
+@contextmanager
+def claim(folder: Path) -> Iterator[None]:
+    """Make the folder and keep other runs out. The system lifts the lock when a run is killed."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(folder, os.O_RDONLY)
+    except OSError as error:
+        raise UsageError(f"{folder} cannot be the run folder: {error.strerror}") from None
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise UsageError(f"{folder} is in use by another run") from None
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def write_whole(path: Path, text: str) -> None:
+    """If it cannot be written, the file stays as it was."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_text(text, encoding="utf-8", newline="")
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        if draft.exists():
+            draft.unlink()
+        raise StorageError(f"cannot write {path}: {error.strerror}") from None

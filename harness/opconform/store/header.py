@@ -1,0 +1,68 @@
+"""All that a record holds besides the results of its units."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from opconform.baseline.model import Baseline
+from opconform.findings.finding import Cell
+from opconform.generate.plan import Plan
+from opconform.store.provenance import Facts, Provenance, software_facts
+from opconform.vocabulary import Kind
+
+
+@dataclass(frozen=True)
+class Shards:
+    """The plan is cut into ``count`` shards, and the record has those in ``held``."""
+
+    count: int = 1
+    held: tuple[int, ...] = (1,)
+    merged: bool = False
+
+    def __str__(self) -> str:
+        return f"{'+'.join(map(str, self.held))}/{self.count}"
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        wanted = range(1, self.count + 1) if self.merged else ()
+        return tuple(f"{number}/{self.count}" for number in wanted if number not in self.held)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Header:
+    """What was asked for, and with what it was carried out.
+
+    Attributes:
+        baseline: The part of it that the plan includes.
+        watched: The cells whose support the units looked for. A merge can change the baseline,
+            and these stay.
+    """
+
+    plan: Plan
+    shards: Shards
+    baseline: Baseline | None
+    watched: frozenset[Cell]
+    fail_on: tuple[Kind, ...]
+    summaries: Mapping[str, str]
+    provenance: Provenance
+
+    def facts(self) -> Facts:
+        """What the parts of one run have in common."""
+        return {
+            **option_facts(self.plan, self.baseline),
+            **software_facts(self.provenance.software),
+        }
+
+
+def option_facts(plan: Plan, baseline: Baseline | None) -> Facts:
+    """Paths are left out: they differ between machines, and hashes stand for their content."""
+    excluded = (f"{op}:{dtype}" for op, dtypes in plan.excluded.items() for dtype in dtypes)
+    return {
+        "--op": " ".join(plan.ops),
+        "--backend": " ".join(sorted(plan.backends)),
+        "--dtype": " ".join(plan.dtypes),
+        "--exclude": " ".join(sorted(excluded)),
+        "--cases": str(plan.cases),
+        "--seed": str(plan.seed),
+        "--timeout": f"{plan.timeout:g}",
+        "--baseline": baseline.digest if baseline else "",
+    }

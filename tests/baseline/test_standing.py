@@ -1,0 +1,126 @@
+import pytest
+
+import opconform
+from driving import SWITCHABLE, cli, reproduce, rows
+
+KNOWN = "Add:loses_nan"
+
+
+def statuses(result):
+    return [(f.status, f.op, f.dtype, f.kind, f.trigger) for f in result.findings]
+
+
+def script_of(result, finding):
+    return result.folder / "findings" / f"{finding.id}.py"
+
+
+def test_a_run_is_green_against_its_own_baseline(first, faulty_run, baseline):
+    again = faulty_run(KNOWN, baseline=baseline)
+    assert (first.exit_code, again.exit_code, again.counts) == (1, 0, first.counts)
+    assert [(f.id, f.status) for f in again.findings] == [(f.id, "known") for f in first.findings]
+
+
+def test_a_regression_is_red_and_is_named_first(first, faulty_run, baseline):
+    result = faulty_run(f"{KNOWN} Tile:is_off:float64", baseline=baseline)
+    [new] = result.failing
+    assert (result.exit_code, new.op, new.dtype) == (1, "tile", "float64")
+    summary = (result.folder / "summary.md").read_text()
+    assert summary.startswith("# opconform: 1 new finding, 2 known")
+    assert summary.split("`")[1] == rows(result.folder / "findings.csv")[0]["id"] == new.id
+    shown = cli("diff", first.folder, result.folder)
+    assert (shown.returncode, shown.stdout.splitlines()[3].split()[0]) == (1, new.id)
+
+
+def test_a_known_defect_of_an_op_does_not_hide_a_new_one(faulty_run, baseline):
+    result = faulty_run(f"{KNOWN} Add:is_off:float32", baseline=baseline, seed=5)
+    assert ("new", "add", "float32", "value", "plain") in statuses(result)
+
+
+def test_a_repaired_defect_is_fixed_and_its_reproducer_watches_for_it(faulty_run, baseline):
+    result = faulty_run("Add:loses_nan:float64", baseline=baseline)
+    assert (result.exit_code, statuses(result)) == (
+        0,
+        [("fixed", "add", "float32", "value", "nan"), ("known", "add", "float64", "value", "nan")],
+    )
+    script = script_of(result, result.findings[0])
+    assert [reproduce(script, FAULTS=faults).returncode for faults in ("", KNOWN)] == [0, 1]
+
+
+def test_a_defect_that_no_case_reaches_is_still_known_by_its_witness(faulty_run, baseline):
+    result = faulty_run(KNOWN, baseline=baseline, cases=2)
+    assert [(f.status, f.cases) for f in result.findings] == [("known", 0)] * 2
+    assert reproduce(script_of(result, result.findings[0]), FAULTS=KNOWN).returncode == 1
+
+
+def test_a_witness_that_fails_in_another_way_is_not_fixed(faulty_run, baseline):
+    result = faulty_run("Add:raises", baseline=baseline, dtypes=["float32"])
+    assert statuses(result) == [
+        ("new", "add", "float32", "error", "plain"),
+        ("known", "add", "float32", "value", "nan"),
+    ]
+    assert "fails in another way (error)" in result.findings[1].detail
+
+
+def test_a_witness_that_no_longer_fits_its_spec_is_not_fixed(faulty_run, baseline):
+    baseline.write_text(baseline.read_text().replace('"y":', '"z":'))
+    result = faulty_run(baseline=baseline)
+    assert {(f.status, "no longer fits" in f.detail) for f in result.findings} == {("known", True)}
+
+
+def test_a_failure_that_comes_and_goes_is_flaky_and_green(faulty_run, tmp_path, monkeypatch):
+    monkeypatch.setenv("LUCK", str(tmp_path / "luck"))
+    result = faulty_run("Tile:comes_and_goes", ops=["tile"])
+    assert (result.exit_code, {f.status for f in result.findings}) == (0, {"flaky"})
+    assert opconform.write_baseline(result.folder, tmp_path / "baseline").findings == 0
+
+
+def test_a_kernel_that_disappears_is_support_lost(faulty_run, baseline, monkeypatch):
+    gone = f"{KNOWN} Tile:is_gone:float64"
+    result = faulty_run(gone, baseline=baseline)
+    [lost] = result.failing
+    assert (result.exit_code, lost.kind, lost.cell[1:]) == (1, "support-lost", ("tile", "float64"))
+    script = script_of(result, lost)
+    for faults, code in ((gone, 1), ("", 0)):
+        monkeypatch.setenv("FAULTS", faults)
+        assert reproduce(script).returncode == code
+        assert opconform.replay(script.with_suffix(".json"), plugins=[SWITCHABLE]).exit_code == code
+    assert opconform.write_baseline(result.folder, baseline).support_lost == (lost.cell,)
+    assert faulty_run(gone, baseline=baseline).exit_code == 0
+
+
+def test_a_few_unsupported_cases_are_no_lost_support(tmp_path):
+    options = {"ops": ["resize"], "backends": ["onnxruntime"], "dtypes": ["float32"]}
+    opconform.write_baseline(opconform.run(out=tmp_path / "all", **options).folder, tmp_path / "b")
+    few = (
+        opconform.run(out=tmp_path / str(n), baseline=tmp_path / "b", cases=1, seed=n, **options)
+        for n in range(30)
+    )
+    unlucky = next(result for result in few if result.total().unsupported)
+    assert "support-lost" not in {finding.kind for finding in unlucky.findings}
+
+
+@pytest.mark.parametrize(("kinds", "code"), [("crash, Error", 0), ("crash,value", 1)])
+def test_only_the_chosen_kinds_fail_a_run(faulty_run, kinds, code):
+    result = faulty_run(KNOWN, fail_on=[kinds], ops=["add"])
+    assert (result.exit_code, opconform.open_run(result.folder).exit_code) == (code, code)
+    assert {finding.status for finding in result.findings} == {"new"}
+
+
+def test_excluding_changes_no_other_cell_and_fixes_nothing(first, faulty_run, baseline):
+    result = faulty_run(KNOWN, baseline=baseline, exclude=["*:float32", "Tile"])
+    cell = ("switchable", "add", "float64")
+    assert result.counts == {cell: first.counts[cell]}
+    assert statuses(result) == [("known", "add", "float64", "value", "nan")]
+
+
+def test_notes_reach_the_reports_as_text(faulty_run, baseline):
+    words = 'issue = "javascript:alert(1)"\nnote = "=1+1 <script>"'
+    baseline.write_text(baseline.read_text().replace('issue = ""\nnote = ""', words))
+    folder = faulty_run(KNOWN, baseline=baseline, ops=["add"]).folder
+    assert rows(folder / "findings.csv")[0]["note"] == "'=1+1 <script>"
+    page = (folder / "report.html").read_text()
+    assert ("&lt;script&gt;" in page, "<script" in page, 'href="java' in page) == (
+        True,
+        False,
+        False,
+    )
