@@ -70,7 +70,12 @@ def faulty_run(tmp_path_factory):
     parent, numbers = tmp_path_factory.mktemp("faulty"), count()
 
     def run(faults="", **options):
-        usual = {"ops": ["add", "tile"], "dtypes": ["float32", "float64"], "cases": 60, "jobs": 1}
+        usual = {
+            "ops": ["maximum", "tile"],
+            "dtypes": ["float32", "float64"],
+            "cases": 60,
+            "jobs": 1,
+        }
         usual |= {"plugins": [SWITCHABLE], "out": parent / str(next(numbers))}
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("FAULTS", faults)

@@ -74,6 +74,10 @@ bindings:
           tf.image.resize(tf.transpose(x, [0, 2, 3, 1]), sizes,
                           mode if mode == "nearest" else "bi" + mode, antialias=antialias),
           [0, 3, 1, 2])
+    - when: not eager and mode != "nearest" and sizes == list(x.shape[2:]) and x.dtype != "float32"
+      absent: >-
+        In a graph, the dtype of the result depends on whether the size is statically known to stay
+        the same (https://www.tensorflow.org/api_docs/python/tf/compat/v1/image/resize).
     - when: >-
         (coordinates, nearest) in (("asymmetric", "floor"), ("align_corners", "round_prefer_ceil"))
         and not antialias and not exclude_outside and cubic_a == -0.75

@@ -7,8 +7,8 @@ import opconform
 
 @pytest.fixture(scope="session")
 def first(faulty_run):
-    """Addition loses NaN, in two dtypes."""
-    result = faulty_run("Add:loses_nan")
+    """The maximum loses NaN, in two dtypes."""
+    result = faulty_run("Max:loses_nan")
     opconform.write_baseline(result.folder, result.folder.with_suffix(".toml"))
     return result
 

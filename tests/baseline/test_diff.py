@@ -3,7 +3,7 @@ import json
 import opconform
 from driving import cli
 
-KNOWN = "Add:loses_nan"
+KNOWN = "Max:loses_nan"
 
 
 def cells(findings):
@@ -18,12 +18,12 @@ def test_nothing_changes_between_two_seeds(first, faulty_run):
 
 def test_it_gives_new_and_fixed_findings_support_and_versions(first, faulty_run, monkeypatch):
     monkeypatch.setenv("RELEASE", "2")
-    second = faulty_run("Add:loses_nan:float64 Tile:raises:float32 Tile:is_gone:float64")
+    second = faulty_run("Max:loses_nan:float64 Tile:raises:float32 Tile:is_gone:float64")
     done = cli("diff", first.folder, second.folder, "--json")
     shown = json.loads(done.stdout)
     assert done.returncode == 1
     assert [(f["op"], f["kind"]) for f in shown["new"]] == [("tile", "error")]
-    assert [(f["op"], f["dtype"]) for f in shown["fixed"]] == [("add", "float32")]
+    assert [(f["op"], f["dtype"]) for f in shown["fixed"]] == [("maximum", "float32")]
     assert shown["support_lost"] == [{"backend": "switchable", "op": "tile", "dtype": "float64"}]
     assert shown["environment"] == [{"what": "switchable", "old": "1", "new": "2"}]
     back = opconform.diff(second.folder, first.folder)

@@ -1,9 +1,9 @@
 import pytest
 
 import opconform
-from driving import SWITCHABLE, cli, reproduce, rows
+from driving import NEGATIVE, NEGATIVE_REFERENCE, SWITCHABLE, cli, reproduce, rows
 
-KNOWN = "Add:loses_nan"
+KNOWN = "Max:loses_nan"
 
 
 def statuses(result):
@@ -32,15 +32,18 @@ def test_a_regression_is_red_and_is_named_first(first, faulty_run, baseline):
 
 
 def test_a_known_defect_of_an_op_does_not_hide_a_new_one(faulty_run, baseline):
-    result = faulty_run(f"{KNOWN} Add:is_off:float32", baseline=baseline, seed=5)
-    assert ("new", "add", "float32", "value", "plain") in statuses(result)
+    result = faulty_run(f"{KNOWN} Max:is_off:float32", baseline=baseline, seed=5)
+    assert ("new", "maximum", "float32", "value", "plain") in statuses(result)
 
 
 def test_a_repaired_defect_is_fixed_and_its_reproducer_watches_for_it(faulty_run, baseline):
-    result = faulty_run("Add:loses_nan:float64", baseline=baseline)
+    result = faulty_run("Max:loses_nan:float64", baseline=baseline)
     assert (result.exit_code, statuses(result)) == (
         0,
-        [("fixed", "add", "float32", "value", "nan"), ("known", "add", "float64", "value", "nan")],
+        [
+            ("fixed", "maximum", "float32", "value", "nan"),
+            ("known", "maximum", "float64", "value", "nan"),
+        ],
     )
     script = script_of(result, result.findings[0])
     assert [reproduce(script, FAULTS=faults).returncode for faults in ("", KNOWN)] == [0, 1]
@@ -53,10 +56,10 @@ def test_a_defect_that_no_case_reaches_is_still_known_by_its_witness(faulty_run,
 
 
 def test_a_witness_that_fails_in_another_way_is_not_fixed(faulty_run, baseline):
-    result = faulty_run("Add:raises", baseline=baseline, dtypes=["float32"])
+    result = faulty_run("Max:raises", baseline=baseline, dtypes=["float32"])
     assert statuses(result) == [
-        ("new", "add", "float32", "error", "plain"),
-        ("known", "add", "float32", "value", "nan"),
+        ("new", "maximum", "float32", "error", "plain"),
+        ("known", "maximum", "float32", "value", "nan"),
     ]
     assert "fails in another way (error)" in result.findings[1].detail
 
@@ -88,35 +91,37 @@ def test_a_kernel_that_disappears_is_support_lost(faulty_run, baseline, monkeypa
     assert faulty_run(gone, baseline=baseline).exit_code == 0
 
 
-def test_a_few_unsupported_cases_are_no_lost_support(tmp_path):
-    options = {"ops": ["resize"], "backends": ["onnxruntime"], "dtypes": ["float32"]}
-    opconform.write_baseline(opconform.run(out=tmp_path / "all", **options).folder, tmp_path / "b")
-    few = (
-        opconform.run(out=tmp_path / str(n), baseline=tmp_path / "b", cases=1, seed=n, **options)
-        for n in range(30)
-    )
-    unlucky = next(result for result in few if result.total().unsupported)
-    assert "support-lost" not in {finding.kind for finding in unlucky.findings}
+def test_a_few_unsupported_cases_are_no_lost_support(faulty_run, write, tmp_path):
+    narrow = "[{when: x.size > 30, call: Neg(x)}, {absent: too small}]"
+    write("specs/negative.py", NEGATIVE_REFERENCE)
+    specs = write("specs/negative.yaml", NEGATIVE.replace("Neg(x)", narrow)).parent
+    options, baseline = {"ops": ["negative"], "specs": [specs]}, tmp_path / "baseline"
+    assert opconform.write_baseline(faulty_run(**options).folder, baseline).support_gained
+    few = faulty_run(cases=1, baseline=baseline, **options)
+    assert (few.total().unsupported, few.findings) == (1, ())
+    write("specs/negative.yaml", NEGATIVE.replace("Neg(x)", "{absent: gone}"))
+    [lost] = faulty_run(baseline=baseline, **options).findings
+    assert (lost.kind, lost.detail) == ("support-lost", "gone")
 
 
 @pytest.mark.parametrize(("kinds", "code"), [("crash, Error", 0), ("crash,value", 1)])
 def test_only_the_chosen_kinds_fail_a_run(faulty_run, kinds, code):
-    result = faulty_run(KNOWN, fail_on=[kinds], ops=["add"])
+    result = faulty_run(KNOWN, fail_on=[kinds], ops=["maximum"])
     assert (result.exit_code, opconform.open_run(result.folder).exit_code) == (code, code)
     assert {finding.status for finding in result.findings} == {"new"}
 
 
 def test_excluding_changes_no_other_cell_and_fixes_nothing(first, faulty_run, baseline):
     result = faulty_run(KNOWN, baseline=baseline, exclude=["*:float32", "Tile"])
-    cell = ("switchable", "add", "float64")
+    cell = ("switchable", "maximum", "float64")
     assert result.counts == {cell: first.counts[cell]}
-    assert statuses(result) == [("known", "add", "float64", "value", "nan")]
+    assert statuses(result) == [("known", "maximum", "float64", "value", "nan")]
 
 
 def test_notes_reach_the_reports_as_text(faulty_run, baseline):
     words = 'issue = "javascript:alert(1)"\nnote = "=1+1 <script>"'
     baseline.write_text(baseline.read_text().replace('issue = ""\nnote = ""', words))
-    folder = faulty_run(KNOWN, baseline=baseline, ops=["add"]).folder
+    folder = faulty_run(KNOWN, baseline=baseline, ops=["maximum"]).folder
     assert rows(folder / "findings.csv")[0]["note"] == "'=1+1 <script>"
     page = (folder / "report.html").read_text()
     assert ("&lt;script&gt;" in page, "<script" in page, 'href="java' in page) == (

@@ -26,7 +26,7 @@ def test_a_partial_run_updates_only_its_own_cells_and_keeps_notes(faulty_run, ba
     supported = read_baseline(baseline).supported
     result = faulty_run("Tile:is_off", baseline=baseline, dtypes=["float32"])
     shown = cli("baseline", result.folder, "--write", baseline).stdout
-    assert notes(baseline) == {("add", "float64"): NOTE, ("tile", "float32"): ""}
+    assert notes(baseline) == {("maximum", "float64"): NOTE, ("tile", "float32"): ""}
     assert read_baseline(baseline).supported == supported
     assert "https://example.org/1" in shown  # the note of the fixed finding, before it goes
 
@@ -41,7 +41,7 @@ def test_a_witness_that_passes_is_replaced_if_other_cases_still_fail(faulty_run,
     [stale, _] = read_baseline(baseline).entries
     nan = next(part for part in stale.witness.split('"') if part.startswith("AADA"))
     baseline.write_text(baseline.read_text().replace(nan, "AACAPw=="))
-    result = faulty_run("Add:loses_nan", baseline=baseline)
+    result = faulty_run("Max:loses_nan", baseline=baseline)
     assert {finding.status for finding in result.findings} == {"known"}
     opconform.write_baseline(result.folder, baseline)
     assert read_baseline(baseline).entries[0] == stale

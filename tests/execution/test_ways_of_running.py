@@ -28,8 +28,8 @@ from driving import (
 
 pytestmark = pytest.mark.xdist_group("ways")
 
-NOW = "Add:loses_nan Tile:is_off:float64 Concat:is_gone:int32"
-OPS = ["add", "concat", "max", "roll", "sum", "tile"]
+NOW = "Max:loses_nan Tile:is_off:float64 Concat:is_gone:int32"
+OPS = ["maximum", "concat", "max", "roll", "sum", "tile"]
 OPTIONS = {"op": OPS, "backend": ["switchable", "onnxruntime"], "plugin": [SWITCHABLE]}
 OPTIONS |= {"cases": [120], "timeout": [300]}
 
@@ -38,7 +38,7 @@ OPTIONS |= {"cases": [120], "timeout": [300]}
 def baseline(tmp_path_factory):
     """From it to now, one defect stays, one is mended, one arrives and a kernel disappears."""
     folder = tmp_path_factory.mktemp("before")
-    cli("run", *flags(), "--out", folder / "run", FAULTS="Add:loses_nan Concat:is_off:float32")
+    cli("run", *flags(), "--out", folder / "run", FAULTS="Max:loses_nan Concat:is_off:float32")
     opconform.write_baseline(folder / "run", folder / "baseline.toml")
     return folder / "baseline.toml"
 
@@ -248,7 +248,7 @@ def test_pytest_in_two_processes_gives_the_same(whole, baseline, tmp_path):
     assert (done.returncode, results(tmp_path / "run")) == (1, results(whole))
     tests = verdicts(tmp_path / "junit.xml")
     assert len(tests) == 2 * len(OPS)
-    assert [tests[f"{op}[switchable]"] for op in ("add", "concat", "roll", "tile")] == [
+    assert [tests[f"{op}[switchable]"] for op in ("maximum", "concat", "roll", "tile")] == [
         "pytest.xfail",
         "failure",
         "pytest.skip",
@@ -259,10 +259,13 @@ def test_pytest_in_two_processes_gives_the_same(whole, baseline, tmp_path):
 
 def test_pytest_runs_only_what_k_chooses(baseline, tmp_path):
     options = ["--opconform", *flags(baseline, "--opconform-"), "--opconform-out=run"]
-    done = pytest_in(tmp_path, *options, "-k", "(add or max) and switchable")
+    done = pytest_in(tmp_path, *options, "-k", "max and switchable")
     result = opconform.open_run(tmp_path / "run")
     assert (done.returncode, result.exit_code, "10 deselected" in done.stdout) == (0, 0, True)
-    assert {cell[:2] for cell in result.counts} == {("switchable", "add"), ("switchable", "max")}
+    assert {cell[:2] for cell in result.counts} == {
+        ("switchable", "maximum"),
+        ("switchable", "max"),
+    }
 
 
 def test_pytest_is_red_if_nothing_was_checked(tmp_path):

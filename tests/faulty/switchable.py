@@ -42,6 +42,9 @@ class Switchable:
     def raises(self, y):
         raise RuntimeError("it broke")
 
+    def raises_on_nan(self, y):
+        return self.raises(y) if np.isnan(y).any() else y
+
     def fills_the_disk(self, y):
         raise OSError(28, os.strerror(28))
 

@@ -12,7 +12,7 @@ from opconform.backends.process import Worker
 from opconform.backends.table import BACKENDS
 from opconform.execution.unit import run_unit
 from opconform.findings.casefile import read_case_file
-from opconform.generate.strata import indices
+from opconform.generate.plan import Selection
 
 pytestmark = pytest.mark.xdist_group("planted")
 
@@ -137,10 +137,9 @@ def test_a_frameworks_message_stays_text_in_every_file(result):
     [("maximum", "int64"), *((op, "float32") for op in PLANTED if op != "erf")],
 )
 def test_one_defect_keeps_one_id_over_ten_seeds(catalogue, faulty, op, dtype):
-    chosen = [index for index, _ in zip(indices(catalogue[op], [dtype]), range(200), strict=False)]
     ids = []
     for seed in range(10):
-        [tally] = run_unit(catalogue[op], seed, chosen, [faulty])
+        [tally] = run_unit(catalogue[op], Selection(seed, 200, (dtype,), ()), 0, [faulty])
         ids += [(each.finding.id, each.finding.trigger) for each in tally.evidence]
     assert len(ids) == 10
     assert len(set(ids)) == 1

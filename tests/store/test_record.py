@@ -12,7 +12,7 @@ from driving import cli
 
 @pytest.fixture(scope="module")
 def stored(faulty_run):
-    return faulty_run("Add:loses_nan", seed=3)
+    return faulty_run("Max:loses_nan", seed=3)
 
 
 @pytest.fixture
@@ -35,12 +35,12 @@ def test_a_run_says_what_it_was_made_with(stored):
     assert (provenance["seed"], software["opconform"]) == (3, version("opconform"))
     assert software["backends"]["switchable"]["device"] == "cpu"
     assert (set(software["specs"]), set(software["plugins"])) == (
-        {"add", "tile"},
+        {"maximum", "tile"},
         {"switchable.py"},
     )
     assert machine["libraries"]["numpy"] == version("numpy")
     page = (stored.folder / "report.html").read_text()
-    for text in ("--op add --op tile", machine["cpu"], machine["instruction_sets"][0]):
+    for text in ("--op maximum --op tile", machine["cpu"], machine["instruction_sets"][0]):
         assert text in page
 
 

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from opconform.baseline.standing import result_of, standing
-from opconform.baseline.variants import Variants
+from opconform.baseline.variants import Variants, rare
 from opconform.findings.finding import Cell, Finding, most_urgent_first
 from opconform.findings.tally import Counts
 from opconform.store.provenance import differences, machine_facts
@@ -23,6 +23,7 @@ class RunDiff:
 
     Attributes:
         fixed: Gone from the same cases, or gone with a witness that passes.
+        variants: Rare, like an old finding, and among other cases than the old run's.
         unseen: Gone, but the new run drew other cases and replayed no witness.
         changed: Pairs of old and new, for a trigger that now fails in another way, or for a finding
             that has become flaky or steady.
@@ -35,6 +36,7 @@ class RunDiff:
     new: tuple[Finding, ...]
     changed: tuple[tuple[Finding, Finding], ...]
     fixed: tuple[Finding, ...]
+    variants: tuple[Finding, ...]
     unseen: tuple[Finding, ...]
     support_gained: tuple[tuple[str, str, str], ...]
     support_lost: tuple[tuple[str, str, str], ...]
@@ -73,14 +75,16 @@ def diff(
         for now in after.found.values()
         if (was := before.found.get(now.id)) and was.status is not now.status
     ]
-    arrived, variants = [], Variants(f for f in before.found.values() if f.id not in after.fixed)
+    known = Variants(each for each in before.found.values() if each.id not in after.fixed)
+    arrived, variants = [], []
     for now in after.found.values():
         # What only a witness shows may have been there before, unless that witness passed then.
         if now.id in before.found or not (now.cases or now.id in before.fixed):
             continue
-        if now.op not in same and now.id not in before.fixed and variants.original_of(now):
-            continue
-        if was := next((f for f in gone if (f.cell, f.trigger) == (now.cell, now.trigger)), None):
+        by_chance = now.op not in same and now.id not in before.fixed
+        if by_chance and rare(now, after.contents.counts[now.cell]) and known.original_of(now):
+            variants.append(now)
+        elif was := next((f for f in gone if (f.cell, f.trigger) == (now.cell, now.trigger)), None):
             gone.remove(was)
             changed.append((was, now))
         else:
@@ -98,6 +102,7 @@ def diff(
         new=tuple(arrived),
         changed=tuple(changed),
         fixed=tuple(replace(each, status=Status.FIXED) for each in fixed),
+        variants=tuple(variants),
         unseen=tuple(each for each in gone if each not in fixed),
         support_gained=gained,
         support_lost=lost,

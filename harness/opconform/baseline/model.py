@@ -1,11 +1,12 @@
 """What a baseline holds."""
 
 import json
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import astuple, dataclass
 
 from opconform.findings.casefile import CaseFile, packed
 from opconform.findings.finding import Cell, Finding
+from opconform.generate.plan import Selection
 from opconform.spec.code import digest
 
 _WITNESS = {"arguments", "presentations", "hidden", "invalid", "inference"}
@@ -34,22 +35,38 @@ def witness_of(case_json: str) -> str:
 
 
 @dataclass(frozen=True)
+class Control:
+    """Cases of an op whose every failure on the backend is among the baseline's findings."""
+
+    backend: str
+    op: str
+    selection: Selection
+
+
+@dataclass(frozen=True)
 class Baseline:
     entries: tuple[Entry, ...] = ()
     supported: frozenset[Cell] = frozenset()
+    controls: frozenset[Control] = frozenset()
 
-    def within(self, wanted: Callable[[str, str, str], bool]) -> "Baseline":
-        """The part whose backend, op and dtype are wanted."""
+    def part(self, backends: Collection[str], ops: Collection[str]) -> "Baseline":
+        def wanted(backend: str, op: str, _dtype: str = "") -> bool:
+            return backend in backends and op in ops
+
         return Baseline(
             tuple(entry for entry in self.entries if wanted(*entry.finding.cell)),
             frozenset(cell for cell in self.supported if wanted(*cell)),
+            frozenset(each for each in self.controls if wanted(each.backend, each.op)),
         )
 
-    def of_op(self, op: str) -> "Baseline":
-        return self.within(lambda _backend, its_op, _dtype: its_op == op)
+    def control(self, backend: str, op: str) -> Selection | None:
+        return next(
+            (c.selection for c in self.controls if (c.backend, c.op) == (backend, op)), None
+        )
 
     @property
     def digest(self) -> str:
         """A hash of all that a run acts on, which the notes are no part of."""
-        entries = sorted(entry.finding.id + entry.witness for entry in self.entries)
-        return digest(*entries, *sorted(map(" ".join, self.supported)))
+        entries = (entry.finding.id + entry.witness for entry in self.entries)
+        controls = (str(astuple(control)) for control in self.controls)
+        return digest(*sorted((*entries, *controls, *map(" ".join, self.supported))))

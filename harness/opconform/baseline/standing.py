@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from opconform.baseline.model import Baseline, Entry
-from opconform.baseline.variants import Variants
+from opconform.baseline.variants import Variants, rare
 from opconform.findings.evidence import Evidence
 from opconform.findings.finding import Finding, most_urgent_first
 from opconform.findings.tags import PLAIN
@@ -47,23 +47,37 @@ def standing(contents: Contents, baseline: Baseline | None = None) -> list[Evide
 
     In the record, a finding is fixed if its witness passed, and otherwise new or flaky.
     """
-    baseline = baseline or contents.header.baseline or Baseline()
+    header = contents.header
+    baseline = (baseline or header.baseline or Baseline()).part(
+        header.plan.backends, header.plan.ops
+    )
+    examined = baseline.digest == header.examined
     known = {entry.finding.id: entry.finding for entry in baseline.entries}
     fixed = {e.finding.id for e in contents.evidence if e.finding.status is Status.FIXED}
     variants = Variants(finding for id_, finding in known.items() if id_ not in fixed)
+
+    def original_of(found: Finding) -> Finding | None:
+        if found.id in known:
+            return known[found.id]
+        if examined:
+            return None if found.known_as in fixed else known.get(found.known_as)
+        same = baseline.control(*found.cell[:2]) == header.plan.selection(found.op)
+        by_chance = found.cases and not same and rare(found, contents.counts[found.cell])
+        return variants.original_of(found) if by_chance else None
+
     judged = []
     for each in contents.evidence:
         found = each.finding
         if found.kind is Kind.SUPPORT_LOST:
-            judged += [each] * (found.cell in baseline.supported)
+            judged += [each] if found.cell in baseline.supported else []
         elif found.id in fixed:
             judged += [_as(each, Status.FIXED, known[found.id])] if found.id in known else []
-        elif original := known.get(found.id) or variants.original_of(found):
+        elif original := original_of(found):
             judged.append(_as(each, Status.KNOWN, original))
         else:
-            judged.append(each)
+            judged.append(replace(each, finding=replace(found, known_as="")))
     seen = {each.finding.id for each in judged}
-    rest = (*_unseen(contents, baseline), *_lost(contents, baseline))
+    rest = (*_unseen(contents, baseline), *(() if examined else _lost(contents, baseline)))
     judged += [each for each in rest if each.finding.id not in seen]
     return sorted(judged, key=lambda each: most_urgent_first(each.finding))
 
@@ -76,9 +90,10 @@ def _as(evidence: Evidence, status: Status, original: Finding) -> Evidence:
 def _unseen(contents: Contents, baseline: Baseline) -> Iterator[Evidence]:
     """Only a passing witness means fixed, so these stay known."""
     ops = {unit.op for unit in contents.done if unit.start == 0}
-    for entry in baseline.within(contents.header.plan.includes).entries:
+    plan, started = contents.header.plan, contents.header.provenance.software.backends
+    for entry in baseline.entries:
         known = entry.finding
-        if known.op in ops and known.backend in contents.header.provenance.software.backends:
+        if known.op in ops and known.backend in started and plan.includes(*known.cell):
             reason = contents.stale.get(known.id, "its witness was not replayed")
             yield _as(_stored(entry, f"not seen; {reason}"), Status.KNOWN, known)
 
@@ -88,8 +103,8 @@ def _stored(entry: Entry, detail: str) -> Evidence:
 
 
 def _lost(contents: Contents, baseline: Baseline) -> Iterator[Evidence]:
-    """Told from the counts alone, for the cells that the run was not asked to watch."""
-    for cell in baseline.supported - contents.header.watched:
+    """Told from the counts alone, where the units did not have this baseline."""
+    for cell in baseline.supported:
         counts = contents.counts.get(cell, Counts())
         if counts.unsupported >= _TELLING_REFUSALS and not (counts.accepted or counts.skipped):
             backend, op, dtype = cell

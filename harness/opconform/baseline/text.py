@@ -2,15 +2,17 @@
 
 import re
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
-from opconform.baseline.model import Baseline, Entry
+from opconform.baseline.model import Baseline, Control, Entry
 from opconform.dtypes import DTYPES, expand
 from opconform.errors import UsageError, explain, newer_format, unknown
 from opconform.findings.finding import Cell, Finding
+from opconform.generate.plan import Selection
 from opconform.vocabulary import Kind, Status, kind_named
 
 FORMAT = 1
@@ -31,11 +33,13 @@ def baseline_text(baseline: Baseline) -> str:
         dtypes = (dtype for dtype in DTYPES if (backend, op, dtype) in baseline.supported)
         supported.setdefault(backend, {})[op] = " ".join(dtypes)
     blocks = [_PREAMBLE + tomli_w.dumps({"format": FORMAT, "supported": supported})]
+    blocks += _control_blocks(baseline)
     for entry in sorted(baseline.entries, key=_place):
         fields = {name: str(getattr(entry.finding, name)) for name in ("id", *_IDENTITY, *_WORDS)}
         # A literal string spares the JSON's quotation marks a backslash each.
         witness = entry.witness.replace("'", r"\u0027").replace("\n", " ")
-        table = tomli_w.dumps(fields, multiline_strings=True)
+        plain = not any("\r" in text or _CONFLICT.search(text) for text in fields.values())
+        table = tomli_w.dumps(fields, multiline_strings=plain)
         blocks.append(f"[[finding]]\n{table}witness = '{witness}'\n")
     return "\n".join([*blocks, "[end]\n"])
 
@@ -65,6 +69,22 @@ def read_baseline(path: Path) -> Baseline:
     raise UsageError(f"{path}: {problem}")
 
 
+def _control_blocks(baseline: Baseline) -> Iterator[str]:
+    """Mostly there is one, so that a new seed changes one line."""
+    groups: dict[Selection, dict[str, list[str]]] = {}
+    for each in sorted(baseline.controls, key=lambda control: (control.backend, control.op)):
+        groups.setdefault(each.selection, {}).setdefault(each.backend, []).append(each.op)
+    for selection, backends in groups.items():
+        table = {
+            "seed": selection.seed,
+            "cases": selection.cases,
+            "dtypes": "any" if selection.dtypes == tuple(DTYPES) else " ".join(selection.dtypes),
+            "excluded": " ".join(selection.excluded),
+        }
+        ops = {backend: " ".join(ops) for backend, ops in backends.items()}
+        yield f"[[control]]\n{tomli_w.dumps(table)}[control.ops]\n{tomli_w.dumps(ops)}"
+
+
 def _place(entry: Entry) -> list[str]:
     order = ("op", "backend", "kind", "trigger", "symptom", "dtype")
     return [getattr(entry.finding, name) for name in order]
@@ -76,16 +96,13 @@ def _baseline(document: dict[str, Any]) -> Baseline:
         raise ValueError("not a baseline: it has no 'format'")
     if stated != FORMAT:
         raise ValueError(newer_format(stated, FORMAT))
-    parts = _table(document, "the file", ("format", "supported", "finding", "end"))
+    parts = _table(document, "the file", ("format", "supported", "control", "finding", "end"))
     if "end" not in parts:
         raise ValueError("the file is truncated: its last line, [end], is missing")
     if parts["end"] != {}:
         raise ValueError("nothing may follow the line [end]")
-    tables = parts.get("finding", [])
-    if not isinstance(tables, list):
-        raise ValueError("each finding starts with the line [[finding]]")
     entries: dict[str, Entry] = {}
-    for number, table in enumerate(tables, 1):
+    for number, table in enumerate(_tables(parts, "finding"), 1):
         try:
             entry = _entry(table)
             if entries.setdefault(entry.finding.id, entry) is not entry:
@@ -93,7 +110,9 @@ def _baseline(document: dict[str, Any]) -> Baseline:
         except (ValueError, UsageError) as error:
             name = table.get("id") if isinstance(table, dict) else None
             raise ValueError(f"finding {name or f'number {number}'}: {error}") from None
-    return Baseline(tuple(entries.values()), _supported(parts.get("supported", {})))
+    controls = {(c.backend, c.op): c for each in _tables(parts, "control") for c in _controls(each)}
+    supported = _supported(parts.get("supported", {}))
+    return Baseline(tuple(entries.values()), supported, frozenset(controls.values()))
 
 
 def _entry(table: object) -> Entry:
@@ -129,13 +148,33 @@ def _supported(backends: object) -> frozenset[Cell]:
     cells = set()
     for backend, ops in _table(backends, "supported").items():
         for op, text in _table(ops, f"supported.{backend}").items():
-            place = f"supported.{backend}.{op}"
-            try:
-                dtypes = expand(tuple(_text(text, "its value").replace(",", " ").split()))
-            except (ValueError, UsageError) as error:
-                raise ValueError(f"{place}: {error}") from None
+            dtypes = _dtypes(text, f"supported.{backend}.{op}")
             cells |= {(_backend(backend), op.lower(), dtype) for dtype in dtypes}
     return frozenset(cells)
+
+
+def _controls(table: object) -> Iterator[Control]:
+    fields = _table(table, "a control", ("seed", "cases", "dtypes", "excluded", "ops"))
+    seed, cases = fields.get("seed"), fields.get("cases")
+    if not (isinstance(seed, int) and isinstance(cases, int) and cases > 0):
+        raise ValueError("a control needs a whole number as its seed, and a positive one of cases")
+    dtypes, excluded = (_dtypes(fields.get(k, ""), f"control.{k}") for k in ("dtypes", "excluded"))
+    for backend, ops in _table(fields.get("ops"), "control.ops").items():
+        for op in _text(ops, f"control.ops.{backend}").lower().split():
+            yield Control(_backend(backend), op, Selection(seed, cases, dtypes, excluded))
+
+
+def _dtypes(value: object, place: str) -> tuple[str, ...]:
+    try:
+        return expand(tuple(_text(value, place).replace(",", " ").split()))
+    except UsageError as error:
+        raise ValueError(f"{place}: {error}") from None
+
+
+def _tables(parts: dict[str, Any], name: str) -> list[object]:
+    if not isinstance(tables := parts.get(name, []), list):
+        raise ValueError(f"each {name} starts with the line [[{name}]]")
+    return tables
 
 
 def _backend(name: str) -> str:

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
-from opconform.baseline.model import Baseline, Entry, witness_of
+from opconform.baseline.model import Baseline, Control, Entry, witness_of
 from opconform.baseline.standing import result_of, standing
 from opconform.baseline.text import baseline_text, read_baseline
 from opconform.findings.finding import Finding
 from opconform.store.folder import write_whole
-from opconform.store.record import read_run
+from opconform.store.record import Contents, read_run
 from opconform.vocabulary import Kind, Status
 
 _LONGEST_DETAIL = 200
@@ -66,7 +66,9 @@ def write_baseline(run: str | PathLike[str], file: str | PathLike[str]) -> Basel
                 replace(found, detail=found.detail[:_LONGEST_DETAIL]), witness
             )
     gained = {cell for cell, counts in contents.counts.items() if counts.supported} - old.supported
-    new = Baseline(tuple(entries.values()), (old.supported | gained) - lost)
+    pairs = {entry.finding.cell[:2] for entry in entries.values()}
+    controls = frozenset(filter(None, (_control(old, contents, *pair) for pair in pairs)))
+    new = Baseline(tuple(entries.values()), (old.supported | gained) - lost, controls)
     write_whole(path, baseline_text(new))
     return BaselineUpdate(
         added=tuple(added),
@@ -77,3 +79,14 @@ def write_baseline(run: str | PathLike[str], file: str | PathLike[str]) -> Basel
         findings=len(entries),
         incomplete=result_of(Path(run), contents, evidence).incomplete,
     )
+
+
+def _control(old: Baseline, contents: Contents, backend: str, op: str) -> Control | None:
+    """The run's first unit, if it ran soundly and is no less than the old control."""
+    selection, plan = old.control(backend, op), contents.header.plan
+    ran = backend in plan.backends and any((u.op, u.start) == (op, 0) for u in contents.done)
+    if ran and not any(backend in e.backends and op in e.ops for e in contents.harness_errors):
+        latest = plan.selection(op).first_unit
+        if not selection or (latest.taken >= selection.taken and latest.cases >= selection.cases):
+            selection = latest
+    return Control(backend, op, selection) if selection else None

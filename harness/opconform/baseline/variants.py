@@ -1,16 +1,61 @@
-"""Tells a known defect under another id, as another seed may show it, from a new defect."""
+"""Tells which known finding another one may be a variant of.
+
+One defect has many ids, and a seed shows only some of them: each dtype has its own, and so has a
+trigger that kept a tag by luck. Resembling a known finding does not make one known, since that is
+also what a defect looks like when it spreads. `execution.control` or `rare` has to decide.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
 
 from opconform.findings.finding import Finding
+from opconform.findings.tags import INVALID, PLAIN
+from opconform.findings.tally import Counts
+from opconform.vocabulary import Kind
+
+_MOST_RARE_CASES = 8
 
 
 class Variants:
     def __init__(self, known: Iterable[Finding]) -> None:
-        self._known: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+        self._known: dict[tuple[object, ...], list[Finding]] = defaultdict(list)
         for each in known:
-            self._known[each.backend, each.op].append(each)
+            self._known[_family(each)].append(each)
 
     def original_of(self, finding: Finding) -> Finding | None:
-        return None
+        """The nearest of the findings in its family whose triggers have something in common."""
+
+        def distance(known: Finding) -> tuple[object, ...]:
+            tags = len(_tags(known) ^ _tags(finding))
+            unlike = (
+                getattr(known, n) != getattr(finding, n) for n in ("symptom", "kind", "dtype")
+            )
+            return tags, *unlike, known.id
+
+        ours = _subjects(finding)
+        related = (
+            known
+            for known in self._known.get(_family(finding), ())
+            if not (theirs := _subjects(known)) or not ours or ours & theirs
+        )
+        return min(related, key=distance, default=None)
+
+
+def rare(finding: Finding, counts: Counts) -> bool:
+    """Whether so few of its cell's cases show it that another seed may well have had none."""
+    return finding.cases <= min(_MOST_RARE_CASES, counts.checks / 8)
+
+
+def _family(finding: Finding) -> tuple[object, ...]:
+    kind = Kind.VALUE if finding.kind is Kind.ACCURACY else finding.kind
+    rules = [tag for tag in _tags(finding) if tag.startswith(INVALID)]
+    return finding.backend, finding.op, kind, *rules
+
+
+def _tags(finding: Finding) -> set[str]:
+    return set(finding.trigger.split("+")) - {PLAIN}
+
+
+def _subjects(finding: Finding) -> set[str]:
+    """What its tags are about: the name of an enum, whatever its value; NaN and inf as one."""
+    return {"nan" if tag == "inf" else tag.partition("=")[0] for tag in _tags(finding)}

@@ -1,6 +1,6 @@
 """Puts the baseline to a backend: replays its witnesses, and looks for the support that it has."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -16,7 +16,7 @@ from opconform.findings.finding import Finding
 from opconform.findings.repetition import TRIES, repeats
 from opconform.findings.retrial import Retrial
 from opconform.findings.tags import PLAIN
-from opconform.findings.tally import Tally
+from opconform.findings.tally import Tally, shows_support
 from opconform.findings.triage import Failure
 from opconform.generate.cases import draw_case
 from opconform.generate.strata import indices
@@ -27,16 +27,19 @@ _PROBES = 150
 
 
 def examine_baseline(
-    baseline: Baseline, runner: Examiner, runners: Sequence[Examiner], tally: Tally
+    baseline: Baseline,
+    dtypes: Collection[str],
+    runner: Examiner,
+    runners: Sequence[Examiner],
+    tally: Tally,
 ) -> None:
     """Add to a unit's tally. A finding that only a witness shows has no ``cases``."""
-    own = baseline.within(lambda backend, _op, _dtype: backend == tally.backend)
-    for entry in own.entries:
+    for entry in (entry for entry in baseline.entries if entry.finding.dtype in dtypes):
         try:
             _replay(entry, Retrial.of(entry.case_file(), runner), runners, tally)
         except UsageError as error:
             tally.stale[entry.finding.id] = f"its witness no longer fits the spec: {error}"
-    for _, _, dtype in sorted(own.supported):
+    for _, _, dtype in sorted(baseline.supported):
         counts = tally.by_dtype.get(dtype)
         if counts and counts.unsupported and not counts.accepted and (lost := _loss(runner, dtype)):
             tally.evidence.append(gather(runner, (), lost, Status.NEW, counts.unsupported))
@@ -105,9 +108,10 @@ def _loss(runner: Examiner, dtype: str) -> Failure | None:
         if not all(operand.size for operand in case.operands.values()):
             continue
         verdict = runner.examine(case)
-        if verdict.outcome is not Outcome.UNSUPPORTED:
+        if shows_support(case, verdict) or verdict.fault:
             return None
-        refusals.append((isinstance(runner.caller.template(case), str), case, verdict))
+        if verdict.outcome is Outcome.UNSUPPORTED:
+            refusals.append((isinstance(runner.caller.template(case), str), case, verdict))
     if not refusals:
         return None
     # The framework's own refusal says more than a binding's.

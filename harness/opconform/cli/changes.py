@@ -27,6 +27,7 @@ def diff_document(diff: RunDiff) -> dict[str, Any]:
         "new": list(map(fields, diff.new)),
         "changed": [{"old": fields(old), "new": fields(new)} for old, new in diff.changed],
         "fixed": list(map(fields, diff.fixed)),
+        "variants": list(map(fields, diff.variants)),
         "unseen": list(map(fields, diff.unseen)),
         "support_lost": _cells(diff.support_lost),
         "support_gained": _cells(diff.support_gained),
@@ -48,6 +49,7 @@ def show_diff(diff: RunDiff) -> None:
         "Changed": changed,
         "Fixed": [{name: getattr(f, name) for name in columns} for f in diff.fixed],
         "Support gained": _cells(diff.support_gained),
+        "Variants of old findings": [{n: getattr(f, n) for n in columns} for f in diff.variants],
         "Not seen again": [{name: getattr(f, name) for name in columns} for f in diff.unseen],
     }
     if not any(tables.values()):

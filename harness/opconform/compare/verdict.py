@@ -35,6 +35,7 @@ class Verdict:
         fault: Marks a harness error, which ``detail`` describes.
         invalid: Whether the verdict is on the invalid call of the case.
         executed: Whether the truth of the ``claims`` is a real result, and not the reference's.
+        empty: Whether it passed with a result that has no elements.
     """
 
     outcome: Outcome
@@ -50,6 +51,7 @@ class Verdict:
     invalid: bool = False
     claims: Sequence[Claim] = ()
     executed: bool = False
+    empty: bool = False
 
     def fails_like(self, other: "Verdict") -> bool:
         ours, theirs = ((each.kind, each.symptom, each.invalid) for each in (self, other))
@@ -76,6 +78,7 @@ def compare(
     return Verdict(
         Outcome.PASSED,
         masked=masked,
+        empty=not any(output.size for output in outputs),
         flushed=expectation is not strict,
         zero_sign=not strict.checker and any(map(_other_zero, outputs, strict.outputs)),
     )

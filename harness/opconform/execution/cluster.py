@@ -30,7 +30,6 @@ class Cluster:
             ) from None
         self._plan, self._address, self._progress = plan, address, progress
         self._run, self._done = uuid.uuid4().hex, 0
-        self._wait = distributed.wait
         try:
             self._client = distributed.Client(address, timeout=_CONNECTING, set_as_default=False)
         except ValueError as error:
@@ -65,8 +64,7 @@ class Cluster:
         """A unit that fails on the cluster is reported after the others have had their run."""
         manned, failure = time.monotonic(), None
         while futures:
-            with suppress(TimeoutError):
-                self._wait(futures, _HEARTBEAT, "FIRST_COMPLETED")
+            time.sleep(_HEARTBEAT)
             for future in [each for each in futures if each.done()]:
                 try:
                     result = future.result(timeout=_CONNECTING)

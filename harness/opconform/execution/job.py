@@ -87,7 +87,9 @@ class Job:
         greeting, workers = self.greet(), list(self._workers.values())
         tallies = [not_run(name, "skipped", why) for name, why in greeting.failures.items()]
         try:
-            tallies += run_unit(spec, self._plan.seed, indices, workers, advance, known)
+            tallies += run_unit(
+                spec, self._plan.selection(unit.op), unit.start, workers, known, advance
+            )
         except Exception as error:  # whatever it is, the other ops still deserve their run
             why = f"opconform itself raised {describe(error)}"
             tallies += [not_run(name, "inconclusive", why) for name in self._workers]

@@ -1,6 +1,6 @@
 """One task's way through a unit: run, compare, classify, shrink and confirm."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from opconform.compare.oracle import Oracle
 from opconform.compare.verdict import Verdict
 from opconform.errors import SpecError
 from opconform.execution.quarantine import Quarantine
-from opconform.findings.evidence import gather
+from opconform.findings.evidence import finding_of, gather
 from opconform.findings.repetition import repeats
 from opconform.findings.shrink import shrink
 from opconform.findings.sightings import Sightings
@@ -67,6 +67,14 @@ class Lane:
             status = Status.NEW if repeats(self._examiner, failure) else Status.FLAKY
             cases = len(sighting.classes)
             self._tally.evidence.append(gather(self._examiner, runners, failure, status, cases))
+
+    def dtypes_failing_outside(self, known: Collection[str]) -> Iterator[str]:
+        """In place of `finish`: the dtype of each steady finding whose id is not known."""
+        for failure in (sighting.smallest for sighting in self._sightings.distinct()):
+            if finding_of(self._examiner, failure, Status.NEW, 0).id not in known:
+                self._examiner.worker.restart()
+                if repeats(self._examiner, failure):
+                    yield failure.case.dtype
 
     def _pass_over(self, case: Case) -> None:
         counts = self._tally.by_dtype[case.dtype]

@@ -37,7 +37,7 @@ def merge(
         header = _joined({record.folder: record.contents().header for record in records})
         header = replace(header, fail_on=kinds_named(fail_on) or header.fail_on)
         if baseline is not None:
-            known = read_baseline(Path(baseline)).within(header.plan.includes)
+            known = read_baseline(Path(baseline)).part(header.plan.backends, header.plan.ops)
             header = replace(header, baseline=known)
         # Of a repeated unit the first counts, unless it had a harness error and a later one none.
         sources = {unit: each for each in records[::-1] for unit in each.units(done=True)}

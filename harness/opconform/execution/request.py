@@ -77,7 +77,8 @@ class Request:
         self.plan = plan = _plan(options, self.catalogue)
         self.baseline: Baseline | None = None
         if options.baseline is not None:
-            self.baseline = read_baseline(Path(options.baseline)).within(plan.includes)
+            self.baseline = read_baseline(Path(options.baseline)).part(plan.backends, plan.ops)
+        self.examined = self.baseline.digest if self.baseline else ""
         # Neighbours take about as long, so the units are dealt out in turn.
         self.units = list(plan.units(self.catalogue))[self.shards.held[0] - 1 :: self.shards.count]
         for unit in self.units:
@@ -87,8 +88,7 @@ class Request:
                     draw_case(spec, plan.seed, index)
 
     def known_in(self, unit: Unit) -> Baseline | None:
-        """An op's first unit replays its witnesses."""
-        return self.baseline.of_op(unit.op) if self.baseline and unit.start == 0 else None
+        return self.baseline and self.baseline.part(self.plan.backends, [unit.op])
 
     def header(self, greeting: Greeting) -> Header:
         """Raises `BackendError` if no backend has started."""
@@ -98,7 +98,7 @@ class Request:
             plan=self.plan,
             shards=self.shards,
             baseline=self.baseline,
-            watched=self.baseline.supported if self.baseline else frozenset(),
+            examined=self.examined,
             fail_on=self.fail_on,
             summaries={op: str(self.catalogue[op].file.summary) for op in self.plan.ops},
             provenance=Provenance(

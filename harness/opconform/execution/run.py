@@ -114,8 +114,8 @@ def _to_do(request: Request, folder: Path, resume: bool) -> list[Unit]:
     _require_same(
         folder,
         stored,
-        {**option_facts(stored.plan, stored.baseline), "--shard": str(stored.shards)},
-        {**option_facts(request.plan, request.baseline), "--shard": str(request.shards)},
+        {**option_facts(stored.plan, stored.examined), "--shard": str(stored.shards)},
+        {**option_facts(request.plan, request.examined), "--shard": str(request.shards)},
     )
     return [unit for unit in request.units if unit not in sound]
 

@@ -37,12 +37,26 @@ class Evidence:
     size: int
 
 
+def finding_of(examiner: Examiner, failure: Failure, status: Status, cases: int) -> Finding:
+    assert failure.verdict.kind is not None
+    return Finding(
+        backend=examiner.backend.name,
+        op=examiner.spec.op,
+        dtype=failure.case.dtype,
+        kind=failure.verdict.kind,
+        trigger=spell(failure.trigger),
+        symptom=failure.verdict.symptom,
+        status=status,
+        cases=cases,
+        detail=failure.verdict.detail,
+    )
+
+
 @np.errstate(all="ignore")
 def gather(
     examiner: Examiner, others: Sequence[Examiner], failure: Failure, status: Status, cases: int
 ) -> Evidence:
     case, verdict, backend = failure.case, failure.verdict, examiner.backend
-    assert verdict.kind is not None
     witnesses = [
         each
         for each in others
@@ -51,16 +65,8 @@ def gather(
     ]
     valid = replace(case, invalid=None)
     opinions = {each.backend.name: each.examine(valid) for each in witnesses}
-    finding = Finding(
-        backend=backend.name,
-        op=examiner.spec.op,
-        dtype=case.dtype,
-        kind=verdict.kind,
-        trigger=spell(failure.trigger),
-        symptom=verdict.symptom,
-        status=status,
-        cases=cases,
-        detail=verdict.detail,
+    finding = replace(
+        finding_of(examiner, failure, status, cases),
         agreeing=tuple(name for name, opinion in opinions.items() if _agree(verdict, opinion)),
         passing=tuple(name for name, opinion in opinions.items() if _passes_whole(opinion)),
     )

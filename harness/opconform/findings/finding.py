@@ -45,6 +45,11 @@ class Finding:
         return "f" + hashlib.sha256("\n".join(parts).encode()).hexdigest()[:11]
 
     @property
+    def variant(self) -> bool:
+        """Whether it is known although the baseline lacks its id."""
+        return self.known_as not in ("", self.id)
+
+    @property
     def reference_suspect(self) -> bool:
         """Whether independent frameworks agree with each other against the reference."""
         return bool(self.agreeing)

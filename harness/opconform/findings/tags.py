@@ -16,7 +16,7 @@ from opconform_reference.precision import is_inexact
 
 PLAIN = "plain"
 BATCHED = "batched"
-_INVALID = "invalid="
+INVALID = "invalid="
 
 _Test = Callable[[Array], Array]
 _FLOAT_TESTS: dict[str, _Test] = {
@@ -43,12 +43,12 @@ def spell(tags: Collection[str]) -> str:
 
 def unrepeated(case: Case) -> tuple[str, ...]:
     """The trigger of a failure that did not happen again when its case ran alone."""
-    return (_INVALID + case.invalid.rule, BATCHED) if case.invalid else (BATCHED,)
+    return (INVALID + case.invalid.rule, BATCHED) if case.invalid else (BATCHED,)
 
 
 def tags_of(spec: Spec, case: Case) -> tuple[str, ...]:
     """The classes that the case belongs to, in the order in which they are taken out."""
-    tags = [_INVALID + case.invalid.rule] if case.invalid else []
+    tags = [INVALID + case.invalid.rule] if case.invalid else []
     tags += [UNKNOWN_DIM] if case.hidden else []
     tags += [UNKNOWN_RANK] if None in case.hidden.values() else []
     tags += sorted({PRESENTATION_TAGS[way] for way in case.presentations.values()})
@@ -68,7 +68,7 @@ def tags_of(spec: Spec, case: Case) -> tuple[str, ...]:
 
 def without(spec: Spec, case: Case, tag: str) -> Case | None:
     """The case with one class replaced by its ordinary form, if the spec allows that."""
-    if case.invalid and tag == _INVALID + case.invalid.rule:
+    if case.invalid and tag == INVALID + case.invalid.rule:
         return replace(case, invalid=None)
     if tag in (UNKNOWN_DIM, UNKNOWN_RANK):
         return replace(case, hidden={}) if tag == UNKNOWN_DIM else case.with_known_ranks()

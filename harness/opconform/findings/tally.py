@@ -1,6 +1,6 @@
 """What one unit of work found."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field, fields
 
 from opconform.case import Case
@@ -22,7 +22,7 @@ class Counts:
         static_passed: Inferences that were checked and right. They are no part of ``cases``.
         static_failed: Inferences that were checked and wrong.
         rejected_early: The passed inferences that also rejected an invalid call.
-        accepted: The cases with no empty operand that the backend took on, rightly or wrongly.
+        accepted: The cases with no empty operand or result that the backend took on.
     """
 
     passed: int = 0
@@ -70,9 +70,9 @@ def count(counts: Counts, verdict: Verdict) -> None:
 
 
 def shows_support(case: Case, verdict: Verdict) -> bool:
-    """An empty input shows nothing: a framework may answer it before it looks for a kernel."""
+    """An empty input or result shows nothing, for it may be dealt with before any kernel."""
     ran = verdict.outcome not in (Outcome.UNSUPPORTED, Outcome.SKIPPED) and not verdict.fault
-    return ran and all(operand.size for operand in case.operands.values())
+    return ran and not verdict.empty and all(operand.size for operand in case.operands.values())
 
 
 def count_static(counts: Counts, verdict: Verdict) -> None:
@@ -91,7 +91,7 @@ class Tally:
     """
 
     backend: str
-    by_dtype: dict[str, Counts]
-    evidence: list[Evidence]
-    errors: Counter[str]
+    by_dtype: dict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
+    evidence: list[Evidence] = field(default_factory=list)
+    errors: Counter[str] = field(default_factory=Counter)
     stale: dict[str, str] = field(default_factory=dict)

@@ -1,7 +1,7 @@
 """What a run is to do, as plain data that any process can carry out a part of."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from opconform.generate.strata import dtype_at, indices
@@ -22,6 +22,29 @@ class Unit:
 
 
 @dataclass(frozen=True)
+class Selection:
+    """The cases that a run takes of an op."""
+
+    seed: int
+    cases: int
+    dtypes: tuple[str, ...]
+    excluded: tuple[str, ...]
+
+    @property
+    def taken(self) -> set[str]:
+        return set(self.dtypes) - set(self.excluded)
+
+    @property
+    def first_unit(self) -> "Selection":
+        return replace(self, cases=min(self.cases, UNIT_SIZE))
+
+    def indices(self, spec: Spec, start: int = 0) -> list[int]:
+        """Those of one unit. Dtypes pick among the op's cases; excluding only drops some."""
+        chosen = islice(indices(spec, self.dtypes), start, min(start + UNIT_SIZE, self.cases))
+        return [index for index in chosen if dtype_at(spec, index) not in self.excluded]
+
+
+@dataclass(frozen=True)
 class Plan:
     """``excluded`` holds the dtypes that are left out of some ops."""
 
@@ -37,19 +60,16 @@ class Plan:
     excluded: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def includes(self, backend: str, op: str, dtype: str) -> bool:
-        return backend in self.backends and op in self.ops and dtype in self.dtypes_of(op)
-
-    def dtypes_of(self, op: str) -> set[str]:
-        return set(self.dtypes) - set(self.excluded.get(op, ()))
+        return backend in self.backends and op in self.ops and dtype in self.selection(op).taken
 
     def units(self, catalogue: Catalogue) -> Iterator[Unit]:
         for op in self.ops:
-            if set(catalogue[op].dtypes) & self.dtypes_of(op):
+            if set(catalogue[op].dtypes) & self.selection(op).taken:
                 for start in range(0, self.cases, UNIT_SIZE):
                     yield Unit(op, start, min(start + UNIT_SIZE, self.cases))
 
+    def selection(self, op: str) -> Selection:
+        return Selection(self.seed, self.cases, self.dtypes, self.excluded.get(op, ()))
+
     def indices(self, spec: Spec, unit: Unit) -> list[int]:
-        """A choice of dtypes picks among the op's cases. Excluding one draws no others instead."""
-        chosen = islice(indices(spec, self.dtypes), unit.start, unit.stop)
-        excluded = self.excluded.get(spec.op, ())
-        return [index for index in chosen if dtype_at(spec, index) not in excluded]
+        return self.selection(spec.op).indices(spec, unit.start)

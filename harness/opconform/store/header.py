@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from opconform.baseline.model import Baseline
-from opconform.findings.finding import Cell
 from opconform.generate.plan import Plan
 from opconform.store.provenance import Facts, Provenance, software_facts
 from opconform.vocabulary import Kind
@@ -32,15 +31,14 @@ class Header:
     """What was asked for, and with what it was carried out.
 
     Attributes:
-        baseline: The part of it that the plan includes.
-        watched: The cells whose support the units looked for. A merge can change the baseline,
-            and these stay.
+        baseline: The part of it for the plan's ops and backends.
+        examined: The digest of the baseline that the units had. A merge can put another in place.
     """
 
     plan: Plan
     shards: Shards
     baseline: Baseline | None
-    watched: frozenset[Cell]
+    examined: str
     fail_on: tuple[Kind, ...]
     summaries: Mapping[str, str]
     provenance: Provenance
@@ -48,12 +46,12 @@ class Header:
     def facts(self) -> Facts:
         """What the parts of one run have in common."""
         return {
-            **option_facts(self.plan, self.baseline),
+            **option_facts(self.plan, self.examined),
             **software_facts(self.provenance.software),
         }
 
 
-def option_facts(plan: Plan, baseline: Baseline | None) -> Facts:
+def option_facts(plan: Plan, baseline: str) -> Facts:
     """Paths are left out: they differ between machines, and hashes stand for their content."""
     excluded = (f"{op}:{dtype}" for op, dtypes in plan.excluded.items() for dtype in dtypes)
     return {
@@ -64,5 +62,5 @@ def option_facts(plan: Plan, baseline: Baseline | None) -> Facts:
         "--cases": str(plan.cases),
         "--seed": str(plan.seed),
         "--timeout": f"{plan.timeout:g}",
-        "--baseline": baseline.digest if baseline else "",
+        "--baseline": baseline,
     }

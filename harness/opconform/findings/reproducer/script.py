@@ -47,7 +47,7 @@ def write_script(finding: Finding, worker: Worker, program: Program, failure: Fa
         "environment": {**ONE_THREAD, **backend.environment},
         "program": program,
         "standard_imports": standard,
-        "framework_imports": sorted(imports.keys() - standard, key=lambda line: line.split()[1]),
+        "framework_imports": sorted(imports.keys() - standard, key=_by_module),
         "may_raise": expectation.may_raise and finding.kind in (Kind.CRASH, Kind.TIMEOUT),
         "outputs": [(each, distinct(each.ranges)) for each in expectation.outputs],
         "checker": checker,
@@ -63,6 +63,10 @@ def write_script(finding: Finding, worker: Worker, program: Program, failure: Fa
             values, functions=[*sources, _source(literals.unpack)], packed=True
         )
     return script
+
+
+def _by_module(line: str) -> tuple[str, bool, str]:
+    return line.split()[1], line.startswith("from"), line
 
 
 @cache
