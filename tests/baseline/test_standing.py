@@ -1,7 +1,7 @@
 import pytest
 
 import opconform
-from driving import NEGATIVE, NEGATIVE_REFERENCE, SWITCHABLE, cli, reproduce, rows
+from driving import FAULTY, NEGATIVE, NEGATIVE_REFERENCE, SWITCHABLE, cli, reproduce, rows
 
 KNOWN = "Max:loses_nan"
 
@@ -129,3 +129,20 @@ def test_notes_reach_the_reports_as_text(faulty_run, baseline):
         False,
         False,
     )
+
+
+def test_findings_in_inference_and_rejection_are_known_and_then_fixed(write, tmp_path):
+    options = {"ops": ["add", "log", "matmul", "softmax", "tile"], "dtypes": ["float32"]}
+    options |= {"backends": ["faulty"], "jobs": 1}
+    faulty, baseline = FAULTY / "runtimes.py", tmp_path / "baseline"
+    first = opconform.run(plugins=[faulty], cases=150, out=tmp_path / "first", **options)
+    opconform.write_baseline(first.folder, baseline)
+    kinds = {"accepts-invalid", "late-rejection", "static-shape", "static-type", "static-imprecise"}
+    assert {finding.kind for finding in first.findings} == kinds
+    mended = write("mended.py", faulty.read_text().replace("model.graph.node[0].op_type", "None"))
+    for plugin, status, code in ((faulty, "known", 1), (mended, "fixed", 0)):
+        out = tmp_path / status
+        result = opconform.run(plugins=[plugin], cases=1, baseline=baseline, out=out, **options)
+        assert {f.id: f.status for f in result.findings} == {f.id: status for f in first.findings}
+        one_of_each = {f.kind: script_of(result, f) for f in result.findings}
+        assert {reproduce(script).returncode for script in one_of_each.values()} == {code}

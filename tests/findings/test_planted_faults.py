@@ -113,6 +113,21 @@ def test_replay_exits_1_with_the_fault_and_0_without(result, op, monkeypatch):
     assert opconform.replay(file_of(result, op, ".json")).exit_code == 1
 
 
+def test_each_kind_is_known_by_its_witness_and_fixed_without_the_fault(
+    result, tmp_path, monkeypatch
+):
+    opconform.write_baseline(result.folder, tmp_path / "baseline")
+    options = {"ops": list(PLANTED), "backends": ["torch"], "dtypes": ["float32"], "cases": 1}
+    options |= {"timeout": 2, "jobs": 1, "baseline": tmp_path / "baseline"}
+    mended = opconform.run(out=tmp_path / "mended", **options)
+    monkeypatch.setenv("PYTHONPATH", FAULTY_TORCH)
+    faulty = opconform.run(out=tmp_path / "faulty", **options)
+    assert [f.status for f in mended.findings] == ["fixed"] * len(PLANTED)
+    assert [(f.status, "not seen" in f.detail) for f in faulty.findings] == [
+        ("known", False)
+    ] * len(PLANTED)
+
+
 def test_another_kind_of_failure_exits_125(result, write, monkeypatch):
     script = file_of(result, "log", ".py").read_text()
     other = write("other.py", script.replace("RECORDED = 'crash'", "RECORDED = 'value'"))

@@ -75,3 +75,10 @@ def test_every_command_names_what_is_wrong_with_a_run(stored, database, damage, 
 def test_the_command_line_exits_2_for_a_folder_that_is_no_run(tmp_path):
     done = cli("diff", tmp_path, tmp_path)
     assert (done.returncode, len(done.stderr.splitlines())) == (2, 1)
+
+
+def test_an_empty_record_is_resumed_only_if_its_run_had_not_begun(faulty_run, database, write):
+    database.write_bytes(b"")
+    with pytest.raises(opconform.UsageError, match="is empty"):
+        faulty_run(out=database.parent, resume=True)
+    assert faulty_run(out=write("early/run.sqlite", "").parent, resume=True).exit_code == 0

@@ -1,7 +1,9 @@
 """The commands and their options."""
 
+import io
 import json
 import signal
+import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -76,6 +78,8 @@ def _main(
 ) -> None:
     # A CI system that cancels a job sends SIGTERM. Clean up as after Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @app.command()

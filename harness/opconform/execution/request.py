@@ -19,11 +19,9 @@ from opconform.execution.job import Greeting
 from opconform.generate.cases import draw_case
 from opconform.generate.plan import Plan, Unit
 from opconform.spec.catalogue import Catalogue
-from opconform.store.header import Header, Shards
+from opconform.store.header import MOST_SHARDS, Header, Shards
 from opconform.store.provenance import Provenance
 from opconform.vocabulary import Kind, kinds_named
-
-_MOST_SHARDS = 9999
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,7 +146,7 @@ def _shards(text: str | None) -> Shards:
         return Shards()
     match = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", text, re.ASCII)
     number, count = map(int, match.groups()) if match else (0, 0)
-    if not 1 <= number <= count <= _MOST_SHARDS:
-        rule = f"I/N, where I counts from 1 to N and N is at most {_MOST_SHARDS}"
+    if not 1 <= number <= count <= MOST_SHARDS:
+        rule = f"I/N, where I counts from 1 to N and N is at most {MOST_SHARDS}"
         raise UsageError(f"--shard takes {rule}, not {text!r}")
     return Shards(count, (number,))

@@ -2,16 +2,16 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from opconform import defaults
+from opconform.baseline.model import Baseline
 from opconform.errors import BackendError, StorageError, UsageError
 from opconform.execution.cluster import Cluster
-from opconform.execution.job import UnitResult
 from opconform.execution.pool import Pool
 from opconform.execution.request import Options, Request, require_positive
 from opconform.generate.plan import Unit
@@ -88,24 +88,22 @@ def run(
         header = request.header(pool.greet())
         # Claimed only now, or the jobs would have been forked with the lock in hand.
         with claim(folder):
-            units = _to_do(request, folder, resume)
-            with _record(folder, header, request.units) as record:
-                try:
-                    _collect(record, pool.run({unit: request.known_in(unit) for unit in units}))
-                except BaseException:  # after Ctrl-C too, what was done is reported
-                    pool.close()
-                    with suppress(StorageError):
-                        write_reports(record)
-                    raise
-                pool.close()
-                return write_reports(record)
+            work = {unit: request.known_in(unit) for unit in _to_do(request, folder, resume)}
+            try:
+                with _record(folder, header, request.units) as record:
+                    _collect(record, pool, work)
+                    return write_reports(record)
+            except StorageError as error:
+                advice = "What was done is kept; once there is room, --resume finishes the run"
+                raise StorageError(f"{error}. {advice}") from None
 
 
 def _to_do(request: Request, folder: Path, resume: bool) -> list[Unit]:
     """A unit that had a harness error is done again, for the cause may have been put right."""
-    if not (resume and has_record(folder)):
-        if not (resume and (folder / FILE).exists()):
-            require_empty(folder)
+    if not resume or not (folder / FILE).exists():
+        require_empty(folder)
+        return request.units
+    if not has_record(folder) and [each.name for each in folder.iterdir()] == [FILE]:
         return request.units
     with Record.open(folder) as record:
         stored, sound = record.header(), set(record.units(sound=True))
@@ -142,18 +140,24 @@ def _require_same(folder: Path, stored: Header, old: Facts, new: Facts) -> None:
         raise UsageError(f"{folder} cannot be resumed, because this differs:{lines}\n{began}")
 
 
-def _collect(record: Record, results: Iterable[UnitResult]) -> None:
+def _collect(record: Record, pool: Pool | Cluster, work: Mapping[Unit, Baseline | None]) -> None:
     """The reports are written along the way, so that a killed run has some that say so."""
     write_reports(record)
     facts, written = software_facts(record.header().provenance.software), time.monotonic()
-    for result in results:
-        theirs = software_facts(result.greeting.software)
-        if lines := spell_differences(facts, theirs, ("at the start", f"for {result.unit.op}")):
-            raise BackendError(f"not all jobs have the same software:{lines}")
-        record.add(result.unit, result.tallies, result.greeting.machine)
-        if time.monotonic() - written > _REPORT_INTERVAL:
+    try:
+        with closing(pool):
+            for result in pool.run(work):
+                theirs = software_facts(result.greeting.software)
+                if lines := spell_differences(facts, theirs, ("first", f"for {result.unit.op}")):
+                    raise BackendError(f"not all jobs have the same software:{lines}")
+                record.add(result.unit, result.tallies, result.greeting.machine)
+                if time.monotonic() - written > _REPORT_INTERVAL:
+                    write_reports(record)
+                    written = time.monotonic()
+    except BaseException:  # after Ctrl-C too, what was done is reported
+        with suppress(StorageError):
             write_reports(record)
-            written = time.monotonic()
+        raise
 
 
 def _usual_jobs(backends: int) -> int:

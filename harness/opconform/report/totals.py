@@ -15,7 +15,7 @@ def headline(result: RunResult) -> str:
     new = counts.pop(Status.NEW, 0)
     others = (f", {counts[status]:,} {status}" for status in Status if status in counts)
     first = {0: "no new findings", 1: "1 new finding"}.get(new, f"{new:,} new findings")
-    return first + "".join(others)
+    return ("incomplete; " if result.incomplete else "") + first + "".join(others)
 
 
 def executed(result: RunResult) -> list[Row]:

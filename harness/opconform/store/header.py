@@ -2,18 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
 
 from opconform.baseline.model import Baseline
 from opconform.generate.plan import Plan
 from opconform.store.provenance import Facts, Provenance, software_facts
 from opconform.vocabulary import Kind
 
+MOST_SHARDS = 9999
+
 
 @dataclass(frozen=True)
 class Shards:
     """The plan is cut into ``count`` shards, and the record has those in ``held``."""
 
-    count: int = 1
+    count: Annotated[int, Field(le=MOST_SHARDS)] = 1
     held: tuple[int, ...] = (1,)
     merged: bool = False
 

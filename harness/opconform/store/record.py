@@ -157,8 +157,7 @@ class Record:
             with self._database as database:
                 yield database
         except sqlite3.OperationalError as error:
-            advice = "What was done is kept; once there is room, run --resume finishes it"
-            raise StorageError(f"cannot write {self._path}: {error}. {advice}") from None
+            raise StorageError(f"cannot write {self._path}: {error}") from None
 
     def header(self) -> Header:
         with self.reading() as database:
