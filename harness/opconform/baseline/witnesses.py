@@ -115,6 +115,6 @@ def _loss(runner: Examiner, dtype: str) -> Failure | None:
     if not refusals:
         return None
     # The framework's own refusal says more than a binding's.
-    _, case, verdict = min(refusals, key=lambda each: each[0])
+    _, case, verdict = min(refusals, key=lambda each: (each[0], each[1].size))
     verdict = replace(verdict, outcome=Outcome.FAILED, kind=Kind.SUPPORT_LOST)
     return Failure(case, _with_expectation(runner, case, verdict), ())
