@@ -36,6 +36,11 @@ bindings:
 NEGATIVE_REFERENCE = "def negative(x):\n    return -x\n"
 
 
+def long(*values):
+    """Parameters of a test that only `tox -e long` runs."""
+    return [pytest.param(value, marks=pytest.mark.long) for value in values]
+
+
 def cli(*arguments, **environment):
     return _run([*COMMAND, *arguments], environment)
 

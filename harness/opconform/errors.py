@@ -26,7 +26,7 @@ class StorageError(OpconformError):
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Say that ``name`` is not a known ``what``, and offer the nearest one."""
-    by_lower = {option.lower(): option for option in known}
+    by_lower = {option.lower(): str(option) for option in known}
     nearest = get_close_matches(name.lower(), by_lower, n=1, cutoff=0.5)
     if nearest:
         return f"unknown {what} {name!r} (did you mean {by_lower[nearest[0]]!r}?)"

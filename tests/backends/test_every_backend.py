@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import opconform
-from driving import NEGATIVE, NEGATIVE_REFERENCE, reproduce
+from driving import NEGATIVE, NEGATIVE_REFERENCE, long, reproduce
 from opconform import Outcome
 from opconform.backends.process import Refused, Returned, Worker
 from opconform.backends.table import ALL, BACKENDS
@@ -74,14 +74,8 @@ WRONG = """\
 @pytest.mark.parametrize(
     "backend",
     [
-        "torch:compile",
-        "tensorflow:xla",
-        "litert",
-        "nnef",
-        "nnef:tensorflow",
-        "openvino",
-        "keras:torch",
-        "jax:jit",
+        *("litert", "nnef", "openvino", "jax:jit"),
+        *long("torch:compile", "tensorflow:xla", "nnef:tensorflow", "keras:torch"),
     ],
 )
 def test_the_reproducer_of_each_driver_stands_alone(write, tmp_path, backend):

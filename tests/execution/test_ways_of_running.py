@@ -38,7 +38,8 @@ OPTIONS |= {"cases": [120], "timeout": [300]}
 def baseline(tmp_path_factory):
     """From it to now, one defect stays, one is mended, one arrives and a kernel disappears."""
     folder = tmp_path_factory.mktemp("before")
-    cli("run", *flags(), "--out", folder / "run", FAULTS="Max:loses_nan Concat:is_off:float32")
+    faults = "Max:loses_nan Concat:is_off:float32"
+    cli("run", *flags(), "--jobs=1", "--out", folder / "run", FAULTS=faults)
     opconform.write_baseline(folder / "run", folder / "baseline.toml")
     return folder / "baseline.toml"
 
@@ -57,7 +58,7 @@ def whole(baseline):
 def shards(baseline):
     folders = [baseline.with_name(f"shard{number}") for number in (1, 2, 3)]
     for number, folder in enumerate(folders, 1):
-        cli("run", *flags(baseline), "--shard", f"{number}/3", "--out", folder, FAULTS=NOW)
+        cli("run", *flags(baseline), f"--shard={number}/3", "--jobs=1", "--out", folder, FAULTS=NOW)
     return folders
 
 
@@ -101,13 +102,13 @@ def test_a_missing_shard_exits_3_and_can_be_merged_in_later(whole, shards, tmp_p
 def test_runs_that_do_not_belong_together_are_refused(
     baseline, shards, tmp_path, options, environment, cause
 ):
-    cli("run", *flags(baseline), *options, "--out", tmp_path / "other", **environment)
+    cli("run", *flags(baseline), *options, "--jobs=1", "--out", tmp_path / "other", **environment)
     done = cli("merge", shards[0], tmp_path / "other", "--out", tmp_path / "run")
     assert (done.returncode, cause in done.stderr, (tmp_path / "run").exists()) == (2, True, False)
 
 
 def test_a_baseline_given_only_to_merge_fixes_nothing(whole, baseline, tmp_path):
-    cli("run", *flags(), "--out", tmp_path / "bare", FAULTS=NOW)
+    cli("run", *flags(), "--jobs=1", "--out", tmp_path / "bare", FAULTS=NOW)
     merged = opconform.merge([tmp_path / "bare"], out=tmp_path / "run", baseline=baseline)
     replayed = opconform.open_run(whole)
     assert {f.id: f.status for f in merged.findings} == {

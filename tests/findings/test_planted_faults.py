@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 import opconform
-from driving import FAULTY_TORCH, reproduce
+from driving import FAULTY_TORCH, long, reproduce
 from opconform import Status
 from opconform.backends.process import Worker
 from opconform.backends.table import BACKENDS
@@ -95,7 +95,9 @@ def test_the_case_is_shrunk_to_the_least_that_fails(result, op, elements):
     assert max(operand.size for operand in case.operands.values()) == elements
 
 
-@pytest.mark.parametrize("op", [op for op in PLANTED if op not in ("sigmoid", "add")])
+@pytest.mark.parametrize(
+    "op", ["exp", "top_k", "tile", "log", *long("tanh", "roll", "max", "pad", "erf")]
+)
 def test_a_reproducer_exits_1_with_the_fault_and_0_without(result, op):
     script = file_of(result, op, ".py")
     failing = reproduce(script, PYTHONPATH=FAULTY_TORCH)
@@ -148,11 +150,16 @@ def test_a_frameworks_message_stays_text_in_every_file(result):
 
 
 @pytest.mark.parametrize(
-    ("op", "dtype"),
-    [("maximum", "int64"), *((op, "float32") for op in PLANTED if op != "erf")],
+    "op",
+    [
+        "exp",
+        "pad",
+        "log",
+        *long("maximum", "tanh", "sigmoid", "add", "roll", "top_k", "tile", "max"),
+    ],
 )
-def test_one_defect_keeps_one_id_over_ten_seeds(catalogue, faulty, op, dtype):
-    ids = []
+def test_one_defect_keeps_one_id_over_ten_seeds(catalogue, faulty, op):
+    ids, dtype = [], "int64" if op == "maximum" else "float32"
     for seed in range(10):
         [tally] = run_unit(catalogue[op], Selection(seed, 200, (dtype,), ()), 0, [faulty])
         ids += [(each.finding.id, each.finding.trigger) for each in tally.evidence]

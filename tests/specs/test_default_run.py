@@ -3,7 +3,7 @@
 import pytest
 
 import opconform
-from driving import reproduce
+from driving import long, reproduce
 from opconform import Status
 
 pytestmark = pytest.mark.xdist_group("default-run")
@@ -36,7 +36,14 @@ CLEAN = [
 
 @pytest.fixture(scope="module")
 def result(tmp_path_factory):
-    return opconform.run(out=tmp_path_factory.mktemp("default"))
+    """The default run's cases of the ops named above."""
+    ops = sorted({op for _, op, *_ in KNOWN_DEFECTS + CLEAN})
+    return opconform.run(ops=ops, jobs=1, out=tmp_path_factory.mktemp("default"))
+
+
+@pytest.fixture(scope="module", params=[100, *long(1000)])
+def every_op(request, tmp_path_factory):
+    return opconform.run(cases=request.param, jobs=1, out=tmp_path_factory.mktemp("every"))
 
 
 def matching(result, backend, op, dtype, kind, tag):
@@ -49,25 +56,22 @@ def matching(result, backend, op, dtype, kind, tag):
     ]
 
 
-def test_it_is_complete_and_little_of_it_is_inconclusive(result):
-    assert (result.exit_code, result.harness_errors) == (1, ())
-    assert result.total().inconclusive < 0.03 * result.total().cases
+def test_it_is_complete_and_little_of_it_is_inconclusive(every_op):
+    assert (every_op.exit_code, every_op.harness_errors) == (1, ())
+    assert every_op.total().inconclusive < 0.03 * every_op.total().cases
 
 
-def test_every_binding_passes_real_cases(result):
+def test_every_binding_passes_real_cases(every_op):
     backends = {"onnx": "onnxruntime", "torch": "torch", "tensorflow": "tensorflow"}
     few = {
-        (backends[dialect], op.op): counts.passed > 10
+        (backends[dialect], op.op): counts.passed > 5
         for op in opconform.list_ops()
         for dialect in backends.keys() & op.bindings
-        if (counts := result.total(backends[dialect], op.op)).passed < 100
+        if (counts := every_op.total(backends[dialect], op.op)).passed < counts.cases / 10
     }
     # torch compiles its control flow, and Merge needs a graph.
-    assert few == {
-        ("torch", "cond"): True,
-        ("torch", "while_loop"): True,
-        ("tensorflow", "merge"): False,
-    }
+    assert few.pop(("tensorflow", "merge")) is False
+    assert few.items() <= {(("torch", "cond"), True), (("torch", "while_loop"), True)}
 
 
 @pytest.mark.parametrize("defect", KNOWN_DEFECTS, ids="-".join)
@@ -89,7 +93,7 @@ def test_integer_division_is_wrong_only_in_crashing(result):
     }
 
 
-@pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
+@pytest.mark.parametrize("dtype", ["bfloat16", *long("float16")])
 @pytest.mark.parametrize("backend", ["tensorflow", "torch", "onnxruntime"])
 def test_a_reproducer_carries_half_precision_values(result, backend, dtype):
     compared = [

@@ -54,6 +54,7 @@ def test_tf_roll_rejects_early_with_known_shapes_and_else_in_the_run(catalogue, 
     assert run.detail.startswith("InvalidArgumentError")
 
 
+@pytest.mark.long
 def test_a_roll_without_the_early_check_draws_late_rejection(tmp_path, monkeypatch):
     planted = str(FAULTY / "in_tensorflow")
     with monkeypatch.context() as patch:
