@@ -44,7 +44,8 @@ def pow(x: Array, y: Array) -> Answer:
     if x.dtype.kind == "c":
         return _complex_power(x, y)
     if is_inexact(x.dtype):
-        return Answer(np.power(widen(x), widen(y)))
+        # np.power takes a scalar exponent of 0.5 for a square root, which is wrong at -inf and -0.
+        return Answer(np.float_power(widen(x), widen(y)))
     negative = y < 0
     exponent = np.where(negative, 0, y).astype(y.dtype)
     estimate = np.abs(x.astype(np.float64)) ** exponent.astype(np.float64)
