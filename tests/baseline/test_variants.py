@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 import opconform
+from opconform.baseline.text import read_baseline
+from opconform.baseline.variants import Variants
 
 BOTH, ONE = "Max:loses_nan", "Max:loses_nan:float32"
 
@@ -44,3 +48,10 @@ def test_a_finding_is_no_variant_of_one_that_is_fixed(faulty_run, unlucky):
 def test_another_kind_of_failure_is_no_variant(faulty_run, unlucky):
     result = faulty_run("Max:raises_on_nan", baseline=unlucky, seed=1)
     assert {finding.status for finding in result.findings if finding.kind == "error"} == {"new"}
+
+
+def test_a_plain_finding_does_not_stand_for_another_symptom_in_another_dtype(unlucky):
+    [found] = (entry.finding for entry in read_baseline(unlucky).entries)
+    plain = replace(found, trigger="plain", dtype="int64", symptom="number->number")
+    alike = [replace(plain, dtype=found.dtype), replace(plain, symptom=found.symptom)]
+    assert [Variants([each]).original_of(found) for each in (plain, *alike)] == [None, *alike]

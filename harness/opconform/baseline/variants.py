@@ -32,13 +32,8 @@ class Variants:
             )
             return tags, *unlike, known.id
 
-        ours = _subjects(finding)
-        related = (
-            known
-            for known in self._known.get(_family(finding), ())
-            if not (theirs := _subjects(known)) or not ours or ours & theirs
-        )
-        return min(related, key=distance, default=None)
+        family = self._known.get(_family(finding), ())
+        return min((each for each in family if _related(each, finding)), key=distance, default=None)
 
 
 def rare(finding: Finding, counts: Counts) -> bool:
@@ -50,6 +45,14 @@ def _family(finding: Finding) -> tuple[object, ...]:
     kind = Kind.VALUE if finding.kind is Kind.ACCURACY else finding.kind
     rules = [tag for tag in _tags(finding) if tag.startswith(INVALID)]
     return finding.backend, finding.op, kind, *rules
+
+
+def _related(one: Finding, other: Finding) -> bool:
+    ours, theirs = _subjects(one), _subjects(other)
+    if ours and theirs:
+        return bool(ours & theirs)
+    # A plain trigger fits any other, so something else must be alike.
+    return one.dtype == other.dtype or one.symptom == other.symptom
 
 
 def _tags(finding: Finding) -> set[str]:
