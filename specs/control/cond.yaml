@@ -17,8 +17,8 @@ require:
 accuracy: exact
 bindings:
   torch:
-    - when: x.ndim != y.ndim
-      absent: Both branches give tensors of one rank.
+    - when: x.shape != y.shape
+      absent: Both branches give the same shape, https://docs.pytorch.org/docs/stable/generated/torch.cond.html
     - >-   # both give the same layout, and no alias of an operand
       torch.cond(pred, lambda: x.clone(memory_format=torch.contiguous_format),
                  lambda: y.clone(memory_format=torch.contiguous_format))

@@ -19,9 +19,12 @@ bindings:
   torch:
     - when: x.shape != y.shape
       absent: A carried value keeps its shape.
+    # Its docstring demands that a carried value keep its metadata. That includes the strides of
+    # axes of size 0 and 1, which contiguous() leaves as they are.
     - >-
       torch.while_loop(lambda n, a, b: n > 0, lambda n, a, b: (n - 1, b.clone(), a.clone()),
-                       (steps, x.contiguous(), y.contiguous()))[1:]
+                       (steps, x.clone(memory_format=torch.contiguous_format),
+                        y.clone(memory_format=torch.contiguous_format)))[1:]
   tensorflow: >-
     tf.while_loop(
       lambda n, a, b: n > 0, lambda n, a, b: (n - 1, b, a), (steps, x, y),

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from opconform import Outcome
+from opconform.case import Case, Presentation
+from opconform.compare.examiner import Examiner
 from opconform.dtypes import DTYPES
 from opconform.generate.cases import draw_case
 
@@ -70,4 +72,13 @@ def test_jax_may_take_a_subnormal_for_zero(examine):
 
 def test_jax_computes_in_64_bits(examine):
     verdict = examine("jax", "add", x=np.array([1.0]), y=np.array([1e-10]))
+    assert verdict.outcome is Outcome.PASSED
+
+
+@pytest.mark.parametrize(("shape", "way"), [((1, 8), "transposed"), ((0,), "stepped")])
+def test_torch_is_given_carried_values_of_one_layout(catalogue, worker, shape, way):
+    x = np.ones(shape, np.float32)
+    arguments = {"x": x, "y": x, "steps": np.array(3, np.int32)}
+    case = Case("float32", arguments, presentations={"x": Presentation(way)})
+    verdict = Examiner(catalogue["while_loop"], worker("torch")).examine(case)
     assert verdict.outcome is Outcome.PASSED
