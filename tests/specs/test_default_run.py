@@ -32,13 +32,20 @@ CLEAN = [
     ("tensorflow", "astype"),
     ("onnxruntime", "trunc_divide"),
 ]
+# Where values are wrong in both float16 and bfloat16.
+HALF_PRECISION = [("tensorflow", "argmax"), ("torch", "sign"), ("onnxruntime", "sign")]
 
 
 @pytest.fixture(scope="module")
-def result(tmp_path_factory):
-    """The default run's cases of the ops named above."""
-    ops = sorted({op for _, op, *_ in KNOWN_DEFECTS + CLEAN})
-    return opconform.run(ops=ops, jobs=1, out=tmp_path_factory.mktemp("default"))
+def results(tmp_path_factory):
+    """By backend, the default run's cases of the ops named above."""
+
+    def run(backend):
+        ops = {op for name, op, *_ in KNOWN_DEFECTS + CLEAN + HALF_PRECISION if name == backend}
+        out = tmp_path_factory.mktemp(backend)
+        return opconform.run(ops=sorted(ops), backends=[backend], jobs=1, out=out)
+
+    return {backend: run(backend) for backend, _ in HALF_PRECISION}
 
 
 @pytest.fixture(scope="module", params=[100, *long(1000)])
@@ -75,30 +82,29 @@ def test_every_binding_passes_real_cases(every_op):
 
 
 @pytest.mark.parametrize("defect", KNOWN_DEFECTS, ids="-".join)
-def test_it_finds_a_known_defect_and_the_reproducer_shows_it(result, defect):
+def test_it_finds_a_known_defect_and_the_reproducer_shows_it(results, defect):
+    result = results[defect[0]]
     [finding, *_] = matching(result, *defect)
     shown = reproduce(result.folder / "findings" / f"{finding.id}.py")
     assert (shown.returncode, shown.stdout.splitlines()[-1]) == (1, f"FAILED: {finding.kind}")
 
 
 @pytest.mark.parametrize(("backend", "op"), CLEAN)
-def test_it_reports_nothing_in_float32_where_there_is_no_defect(result, backend, op):
-    found = (f for f in result.findings if (f.backend, f.op, f.dtype) == (backend, op, "float32"))
+def test_it_reports_nothing_in_float32_where_there_is_no_defect(results, backend, op):
+    found = (f for f in results[backend].findings if (f.op, f.dtype) == (op, "float32"))
     assert [each for each in found if each.kind != "late-rejection"] == []
 
 
-def test_integer_division_is_wrong_only_in_crashing(result):
-    assert {finding.kind for finding in result.findings if finding.op == "trunc_divide"} == {
-        "crash"
-    }
+def test_integer_division_is_wrong_only_in_crashing(results):
+    found = (finding for result in results.values() for finding in result.findings)
+    assert {finding.kind for finding in found if finding.op == "trunc_divide"} == {"crash"}
 
 
 @pytest.mark.parametrize("dtype", ["bfloat16", *long("float16")])
-@pytest.mark.parametrize("backend", ["tensorflow", "torch", "onnxruntime"])
-def test_a_reproducer_carries_half_precision_values(result, backend, dtype):
-    compared = [
-        f for f in result.findings if (f.backend, f.dtype) == (backend, dtype) and "->" in f.symptom
-    ]
+@pytest.mark.parametrize(("backend", "op"), HALF_PRECISION)
+def test_a_reproducer_carries_half_precision_values(results, backend, op, dtype):
+    result = results[backend]
+    compared = [f for f in result.findings if (f.op, f.dtype, f.kind) == (op, dtype, "value")]
     shown = reproduce(result.folder / "findings" / f"{compared[0].id}.py")
     assert shown.returncode == 1
     assert shown.stdout.splitlines()[-1] == f"FAILED: {compared[0].kind}"
