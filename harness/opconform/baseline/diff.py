@@ -75,7 +75,7 @@ def diff(
         for now in after.found.values()
         if (was := before.found.get(now.id)) and was.status is not now.status
     ]
-    known = Variants(each for each in before.found.values() if each.id not in after.fixed)
+    known = Variants(before.found.values(), after.fixed)
     arrived, variants = [], []
     for now in after.found.values():
         # What only a witness shows may have been there before, unless that witness passed then.

@@ -54,7 +54,7 @@ def standing(contents: Contents, baseline: Baseline | None = None) -> list[Evide
     examined = baseline.digest == header.examined
     known = {entry.finding.id: entry.finding for entry in baseline.entries}
     fixed = {e.finding.id for e in contents.evidence if e.finding.status is Status.FIXED}
-    variants = Variants(finding for id_, finding in known.items() if id_ not in fixed)
+    variants = Variants(known.values(), fixed)
 
     def original_of(found: Finding) -> Finding | None:
         if found.id in known:

@@ -6,7 +6,7 @@ also what a defect looks like when it spreads. `execution.control` or `rare` has
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from opconform.findings.finding import Finding
 from opconform.findings.tags import INVALID, PLAIN
@@ -17,10 +17,13 @@ _MOST_RARE_CASES = 8
 
 
 class Variants:
-    def __init__(self, known: Iterable[Finding]) -> None:
+    """Of the known findings, those whose ids are ``fixed`` have none."""
+
+    def __init__(self, known: Iterable[Finding], fixed: Collection[str] = ()) -> None:
         self._known: dict[tuple[object, ...], list[Finding]] = defaultdict(list)
         for each in known:
-            self._known[_family(each)].append(each)
+            if each.id not in fixed:
+                self._known[_family(each)].append(each)
 
     def original_of(self, finding: Finding) -> Finding | None:
         """The nearest of the findings in its family whose triggers have something in common."""

@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from opconform.cli.terminal import FINDING_COLUMNS, counted, show_error, show_findings, show_rows
+from opconform.cli.terminal import (
+    FINDING_COLUMNS,
+    counted,
+    finding_row,
+    show_error,
+    show_findings,
+    show_rows,
+)
 from opconform.report.text import one_line
 
 if TYPE_CHECKING:
@@ -20,7 +27,7 @@ _FIELDS = ("id", *_CELL, "kind", "trigger", "symptom", "status", "cases", "detai
 
 def diff_document(diff: RunDiff) -> dict[str, Any]:
     def fields(finding: Finding) -> dict[str, Any]:
-        return {name: getattr(finding, name) for name in _FIELDS}
+        return finding_row(finding, _FIELDS)
 
     return {
         "format": DIFF_FORMAT,
@@ -39,18 +46,18 @@ def diff_document(diff: RunDiff) -> dict[str, Any]:
 def show_diff(diff: RunDiff) -> None:
     columns = (*FINDING_COLUMNS, "symptom")
     changed = [
-        {name: getattr(new, name) for name in ("id", "op", "backend", "dtype", "trigger")}
+        finding_row(new, ("id", "op", "backend", "dtype", "trigger"))
         | {"was": _manner(old), "is": _manner(new)}
         for old, new in diff.changed
     ]
     tables = {
-        "New": [{name: getattr(f, name) for name in (*columns, "status")} for f in diff.new],
+        "New": [finding_row(each, (*columns, "status")) for each in diff.new],
         "Support lost": _cells(diff.support_lost),
         "Changed": changed,
-        "Fixed": [{name: getattr(f, name) for name in columns} for f in diff.fixed],
+        "Fixed": [finding_row(each, columns) for each in diff.fixed],
         "Support gained": _cells(diff.support_gained),
-        "Variants of old findings": [{n: getattr(f, n) for n in columns} for f in diff.variants],
-        "Not seen again": [{name: getattr(f, name) for name in columns} for f in diff.unseen],
+        "Variants of old findings": [finding_row(each, columns) for each in diff.variants],
+        "Not seen again": [finding_row(each, columns) for each in diff.unseen],
     }
     if not any(tables.values()):
         print("No finding and no support has changed.\n")

@@ -127,8 +127,12 @@ def _show_gravest(result: RunResult) -> None:
         print(f"\nThe reference is suspect where frameworks agree against it: {', '.join(suspect)}")
 
 
+def finding_row(finding: Finding, columns: Sequence[str]) -> dict[str, Any]:
+    return {name: getattr(finding, name) for name in columns}
+
+
 def show_findings(findings: Sequence[Finding], columns: Sequence[str]) -> None:
-    show_rows(columns, [{name: getattr(each, name) for name in columns} for each in findings])
+    show_rows(columns, [finding_row(each, columns) for each in findings])
 
 
 def show_replay(result: ReplayResult) -> None:

@@ -24,7 +24,7 @@ def mark_variants(
     if control is None or (drawn and control == drawn.first_unit):
         return
     fixed = {each.finding.id for each in tally.evidence if each.finding.status is Status.FIXED}
-    variants = Variants(finding for id_, finding in known.items() if id_ not in fixed)
+    variants = Variants(known.values(), fixed)
     # A witness that fails in another way is a change by itself, and has no cases.
     originals = {
         position: original

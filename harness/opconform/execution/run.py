@@ -76,7 +76,7 @@ def run(
     folder = new_folder() if out is None else Path(out)
     units = _to_do(request, folder, resume)
     plan, report = request.plan, progress or (lambda *_: None)
-    total = sum(len(plan.indices(request.catalogue[unit.op], unit)) for unit in units)
+    total = sum(plan.size(request.catalogue[unit.op], unit) for unit in units)
 
     def advance(done: int) -> None:
         report(min(done, total), total)

@@ -73,3 +73,7 @@ class Plan:
 
     def indices(self, spec: Spec, unit: Unit) -> list[int]:
         return self.selection(spec.op).indices(spec, unit.start)
+
+    def size(self, spec: Spec, unit: Unit) -> int:
+        """Listing the indices walks all those before the unit, so it is done only where needed."""
+        return len(self.indices(spec, unit)) if unit.op in self.excluded else unit.stop - unit.start

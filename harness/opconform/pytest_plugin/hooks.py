@@ -59,12 +59,12 @@ class Hooks:
         """The run is of the ops and the backends that the chosen tests name."""
         chosen = [item for item in session.items if isinstance(item, OpTest)]
         ops, backends = {item.op for item in chosen}, {item.backend for item in chosen}
-        request, plan = self._request, self._request.plan
+        options, plan = self._request.options, self._request.plan
         if chosen and len(ops) < len(plan.ops):
-            request = Request(replace(request.options, ops=sorted(ops)))
+            options = replace(options, ops=sorted(ops))
         if chosen and len(backends) < len(plan.backends):
-            names = [name for name in plan.backends if name in backends]
-            request = Request(replace(request.options, backends=names))
+            options = replace(options, backends=[n for n in plan.backends if n in backends])
+        request = self._request if options is self._request.options else Request(options)
         run = SharedRun(request, self._folder, self._locks)
         self._run = self._stack.enter_context(closing(run))
 

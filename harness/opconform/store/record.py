@@ -169,8 +169,9 @@ class Record:
 
     def units(self, *, done: bool = False, sound: bool = False) -> list[Unit]:
         """All of them; or those that are done; or those that are done with no harness error."""
-        tests = ["1", "machine IS NOT NULL"][done or sound]
-        tests += " AND (op, start) NOT IN (SELECT op, start FROM harness_error)" * sound
+        tests = "machine IS NOT NULL" if done or sound else "1"
+        if sound:
+            tests += " AND (op, start) NOT IN (SELECT op, start FROM harness_error)"
         with self.reading() as database:
             rows = database.execute(f"SELECT op, start, stop FROM unit WHERE {tests} ORDER BY 1, 2")
             return [Unit(*row) for row in rows]
