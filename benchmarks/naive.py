@@ -7,7 +7,7 @@ from itertools import count
 
 import numpy as np
 
-from opconform.backends.process import Refused, Returned
+from opconform.backends.observation import Refused, Returned
 from opconform.generate.dice import Dice
 from opconform.generate.drawing import Drawing, Unsatisfied
 from opconform.generate.proposals import Proposals

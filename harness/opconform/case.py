@@ -90,6 +90,15 @@ class Case:
         constant = Presentation.CONSTANT
         return {n: x for n, x in self.operands.items() if self.presentations.get(n) != constant}
 
+    def put(
+        self,
+        presentations: Mapping[str, Presentation],
+        hidden: Mapping[str, tuple[int, ...] | None] | None = None,
+        invalid: Invalid | None = None,
+    ) -> "Case":
+        """The same arguments, given in another way."""
+        return Case(self.dtype, self.arguments, presentations, self.choices, hidden or {}, invalid)
+
     def broken(self) -> "Case":
         """The invalid call. If the valid one hides anything, it hides as much of every operand."""
         assert self.invalid is not None
@@ -105,7 +114,7 @@ class Case:
             name: tuple(range(self.operands[name].ndim)) if axes is None else axes
             for name, axes in self.hidden.items()
         }
-        return replace(self, hidden={name: axes for name, axes in hidden.items() if axes})
+        return self.put(self.presentations, {n: x for n, x in hidden.items() if x}, self.invalid)
 
     @property
     def size(self) -> int:

@@ -1,15 +1,10 @@
-"""Running reductions along one axis, and differences, which undo a running sum.
-
-Each partial result of a scan is an output, and the next may be computed from it. So halves may be
-accumulated in their own dtype, as NumPy documents for cumsum and cumprod.
-"""
+"""Running reductions along one axis, and differences, which undo a running sum."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from opconform_reference.answer import Answer, Array
-from opconform_reference.dispersion import underflow
 from opconform_reference.multiplication import product
 from opconform_reference.precision import (
     DType,
@@ -36,14 +31,7 @@ def cumulative_sum(
 ) -> Answer:
     x, dtype = promoted(x, to, dtype)
     way = (axis, reverse, exclusive, include_initial)
-    totals, counts = _running(np.add, *way), _counts(x, *way)
-    answer = sum_of_products(totals, [x], counts, dtype)
-    if not is_half(dtype):
-        return answer
-    size = totals(finite_size(widen(x)))
-    error = np.maximum(counts - 1, 0) * roundoff(dtype) * size
-    overflows = (size + error > float_format(dtype).largest) & ~np.isnan(answer.value)
-    return Answer(answer.value, error + counts * underflow(dtype), overflows)
+    return sum_of_products(_running(np.add, *way), [x], _counts(x, *way), dtype)
 
 
 def cumulative_prod(
@@ -58,7 +46,7 @@ def cumulative_prod(
 ) -> Answer:
     x, dtype = promoted(x, to, dtype)
     way = (axis, reverse, exclusive, include_initial)
-    return product(_running(np.multiply, *way), x, _counts(x, *way), dtype, stepwise=True)
+    return product(_running(np.multiply, *way), x, _counts(x, *way), dtype)
 
 
 def cummax(x: Array, axis: int, reverse: bool = False) -> Array:
@@ -72,13 +60,13 @@ def logcumsumexp(
     exclusive: bool = False,
     *,
     finite_identity: bool = False,
-    stepwise: bool = True,
+    stepwise: bool = False,
 ) -> Answer:
     """log(cumulative_sum(exp(x))). With ``finite_identity`` the lowest number may stand for -inf.
 
     The bound admits a scan of log(exp(a) + exp(b)) in any order. A step rounds its result and errs
     by 10u besides, with exp and log off by 3 ulp. An earlier error counts by its share of the sum.
-    If ``stepwise``, each of its four operations may be stored in half precision.
+    ``stepwise`` is for a framework that documents storing each operation in half precision.
     """
     value = _running(np.logaddexp, axis, reverse, exclusive)(widen(x))
     unit = roundoff(accumulator(x.dtype)) + roundoff(value.dtype)

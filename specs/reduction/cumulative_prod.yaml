@@ -8,9 +8,7 @@ draw:
 require: [x.ndim > 0]
 returns: to
 accuracy:
-  bound: >-
-    That of prod, for as many factors as each result has. Halves may be accumulated in their own dtype, which
-    numpy.cumprod documents as the "type of the returned array, as well as of the accumulator".
+  bound: That of prod, for as many factors as each result has.
 bindings:
   torch:
     - when: axis is None or reverse or exclusive or include_initial

@@ -7,9 +7,7 @@ draw:
   wider-dtype: stock
 returns: to
 accuracy:
-  bound: >-
-    That of sum, for as many terms as each result has. Halves may be accumulated in their own dtype, which
-    numpy.cumsum documents as the "type of the returned array and of the accumulator".
+  bound: That of sum, for as many terms as each result has.
 bindings:
   torch:
     - when: axis is None or reverse or exclusive or include_initial

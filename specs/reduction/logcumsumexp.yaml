@@ -7,7 +7,7 @@ draw:
   reverse: {choice: [false, false, false, true]}
   exclusive: {choice: [false, false, false, true]}
 accuracy:
-  bound: That of a scan of log(exp(a) + exp(b)) in any order and in the dtype of x, as in numpy.logaddexp.accumulate.
+  bound: That of a scan of log(exp(a) + exp(b)) in any order.
 bindings:
   torch:
     - &inclusive-and-forwards
@@ -28,10 +28,5 @@ differences:
     reason: The lowest finite number is used as the neutral element, in place of -inf.
     docs: https://www.tensorflow.org/api_docs/python/tf/raw_ops/CumulativeLogsumexp
     options: {finite_identity: true}
-  - dialect: onnx
-    when: is_half(x)
-    reason: Accumulation must use at least float32 precision.
-    docs: https://onnx.ai/onnx/operators/onnx__LogCumSumExp.html
-    options: {stepwise: false}
 invalid:
   axis-out-of-range: stock

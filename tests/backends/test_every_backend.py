@@ -9,7 +9,8 @@ import pytest
 import opconform
 from driving import NEGATIVE, NEGATIVE_REFERENCE, long, reproduce
 from opconform import Outcome
-from opconform.backends.process import Refused, Returned, Worker
+from opconform.backends.observation import Refused, Returned
+from opconform.backends.process import Worker
 from opconform.backends.table import ALL, BACKENDS
 from opconform.compare.examiner import Examiner
 from opconform.compare.oracle import Oracle

@@ -7,7 +7,7 @@ import pytest
 from onnx.parser import parse_model
 
 from opconform import SpecError
-from opconform.backends.process import Misused, Raised, Refused
+from opconform.backends.observation import Misused, Raised, Refused
 from opconform.backends.table import ALL, BACKENDS
 from opconform.backends.worker.protocol import Call
 from opconform.dtypes import DTYPES

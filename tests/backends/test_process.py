@@ -9,7 +9,8 @@ from driving import ROOT
 from opconform import BackendError
 from opconform.backends import process
 from opconform.backends.calls import to_wire
-from opconform.backends.process import Died, Hung, Returned, Worker
+from opconform.backends.observation import Died, Hung, Returned
+from opconform.backends.process import Worker
 from opconform.backends.table import BACKENDS
 from opconform.backends.worker.protocol import Call
 from opconform.case import Presentation

@@ -23,12 +23,13 @@ def single_nodes(spec, facts):
             continue
         call = make_call(template, case, scope)
         if len(call.program.nodes) == 1 and call.program.outputs == call.program.nodes[0].outputs:
+            tensors = call.inputs | call.values
             try:
-                model = make_model(call.program, call.values, opset=facts["opset"], typed=False)
+                model = make_model(call.program, tensors, opset=facts["opset"], typed=False)
             except Unsupported:
                 continue
             for step in outline({"model": model.SerializeToString()}, {}).steps:
-                yield case, step, {"": None} | {n: from_wire(x) for n, x in call.values.items()}
+                yield case, step, {"": None} | {n: from_wire(x) for n, x in tensors.items()}
 
 
 @pytest.mark.parametrize(("opset", "may_be_unread"), [(11, 30), (29, 2)])

@@ -48,6 +48,7 @@ class Task:
         guesses: Whether it stands a guess or a symbol in for a hidden dimension. A refusal, or
             running out of memory, then shows the limits of that trick, and is no finding.
         full_types: Whether it reports full types, and so serves only the specs that state one.
+        joins: Whether the graphs of a batch of valid calls are put side by side in one.
     """
 
     function: str
@@ -57,6 +58,7 @@ class Task:
     eager: bool = False
     guesses: bool = False
     full_types: bool = False
+    joins: bool = False
 
 
 @dataclass(frozen=True)

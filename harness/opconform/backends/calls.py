@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from opconform.backends.recorder import Recorder, Value
-from opconform.backends.worker.protocol import Call, DTypeName, Tensor
+from opconform.backends.worker.protocol import Call, DTypeName, Graph, Tensor
 from opconform.case import Case, Presentation, is_tensor_list, operand_name
 from opconform.dtypes import NAMES
 from opconform.errors import SpecError, describe
@@ -39,15 +39,31 @@ def make_call(
     source = _source(template, tuple(values), tuple(inputs), tuple(constants), tuple(lists))
     if not template.dialect.operators:
         return Call(source, values | {f"{n}_data": x for n, x in constants.items()}, inputs)
+    record = _record if values else _record_once
+    graph, made = record(template, source, tuple(inputs), tuple(constants), **values)
+    return Call(graph._replace(types=list(types)) if types else graph, constants | made, inputs)
+
+
+def _record(
+    template: Template,
+    source: str,
+    inputs: tuple[str, ...],
+    constants: tuple[str, ...],
+    /,
+    **values: Any,
+) -> tuple[Graph, dict[str, Tensor]]:
+    """The graph, and the constants that were made of the binding's numbers."""
     recorder = Recorder()
     names_in_scope = {name: recorder.operator(name) for name in template.provided}
     exec(_compiled(source), names_in_scope)
     try:
         model = names_in_scope["case"](**values, **{f"{n}_data": Value(n) for n in constants})
-        graph = recorder.graph(model, list(inputs))._replace(types=list(types))
+        return recorder.graph(model, list(inputs)), recorder.constants
     except Exception as error:
         raise SpecError(f"{template.place}: the binding raised {describe(error)}") from None
-    return Call(graph, tensors | recorder.constants, inputs)
+
+
+_record_once = lru_cache(maxsize=64)(_record)
 
 
 def computed_parts(template: Template, scope: Scope) -> dict[str, Any]:
@@ -106,8 +122,6 @@ def from_wire(tensor: Tensor) -> Array:
 
 
 def _plain(value: Any) -> Any:
-    if type(value) in _ATOMS:
-        return value
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, _ATOMS):

@@ -10,7 +10,6 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -18,11 +17,20 @@ from typing import Any
 from opconform.backends.backend import ONE_THREAD, Backend, Task
 from opconform.backends.calls import from_wire
 from opconform.backends.messages import is_misuse
+from opconform.backends.observation import (
+    Deduced,
+    Died,
+    Hung,
+    Misused,
+    Observation,
+    Raised,
+    Refused,
+    Returned,
+)
 from opconform.backends.worker.memory import MOST_MEMORY
-from opconform.backends.worker.protocol import Call, Inferred
-from opconform.backends.worker.wire import Channel, pack
+from opconform.backends.worker.protocol import Call
+from opconform.backends.worker.wire import Channel, shared_counter
 from opconform.errors import BackendError
-from opconform_reference.answer import Array
 
 _LAUNCH = Path(__file__).with_name("worker") / "launch.py"
 _START_TIMEOUT = 300
@@ -30,47 +38,6 @@ _MAX_GROWTH = 500 * 2**20
 _MAX_MESSAGE = 2000
 _NO_ROOM = re.compile("No space left on device|Disk quota exceeded")
 
-
-@dataclass(frozen=True)
-class Returned:
-    outputs: list[Array]
-
-
-@dataclass(frozen=True)
-class Deduced:
-    outputs: list[Inferred]
-
-
-@dataclass(frozen=True)
-class Raised:
-    message: str
-
-
-@dataclass(frozen=True)
-class Refused:
-    """The framework does not support the case."""
-
-    message: str
-
-
-@dataclass(frozen=True)
-class Misused:
-    """The call was wrong, which is our own fault."""
-
-    message: str
-
-
-@dataclass(frozen=True)
-class Died:
-    message: str
-
-
-@dataclass(frozen=True)
-class Hung:
-    message: str
-
-
-Observation = Returned | Deduced | Raised | Refused | Misused | Died | Hung
 Settings = dict[str, Any]
 
 
@@ -94,6 +61,8 @@ class Worker:
         self.python = python or sys.executable
         self._child: Channel | None = None
         self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
+        self._counter = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
+        self._finished = shared_counter(self._counter.fileno())
         ours, theirs = socket.socketpair()
         self._control = Channel(ours)
         try:
@@ -109,6 +78,7 @@ class Worker:
         except OSError as error:
             self._control.close()
             self._log.close()
+            self._counter.close()
             raise self._cannot_start(str(error.strerror)) from None
         finally:
             theirs.close()
@@ -120,7 +90,9 @@ class Worker:
             ours.settimeout(_START_TIMEOUT)
             try:
                 with theirs:
-                    socket.send_fds(self._control.socket, [b"f"], [theirs.fileno()])
+                    socket.send_fds(
+                        self._control.socket, [b"f"], [theirs.fileno(), self._counter.fileno()]
+                    )
                 self._child.send(dict(self.backend.settings))
                 greeting = self._child.receive()
             except (EOFError, OSError):
@@ -152,26 +124,32 @@ class Worker:
     def _request(
         self, calls: Sequence[Call], task: Task, together: bool, settings: Settings
     ) -> list[Observation]:
-        request = pack([task.function, together, list(calls), settings, self._short_limit])
-        child = self.wait()
+        child, self._finished[0] = self.wait(), 0
         observations: list[Observation] = []
+        end: Observation
         try:
-            child.socket.sendall(request)
+            child.send([task.function, together, list(calls), settings, self._short_limit])
             while len(observations) < len(calls):
-                observations.append(self._observation(child.receive(), task))
-            self._growth = child.receive()["growth"]
-            if self._growth > _MAX_GROWTH:
-                self.restart()
+                answers, self._growth = child.receive()
+                observations += [self._observation(answer, task) for answer in answers]
         except TimeoutError:
             self.restart()
             self._short_limit = max(self.timeout / 10, 1)
-            observations.append(Hung(f"no answer within {self.timeout:g} s"))
+            end = Hung(f"no answer within {self.timeout:g} s")
         except (EOFError, ConnectionError):
             if (code := self.restart()) == -signal.SIGPROF:
-                observations.append(Hung(f"no answer within {self._short_limit:g} s of CPU time"))
+                end = Hung(f"no answer within {self._short_limit:g} s of CPU time")
             else:
-                observations.append(Died(_cause_of_death(code)))
-        return observations[: len(calls)]
+                end = Died(_cause_of_death(code))
+        else:
+            if self._growth > _MAX_GROWTH:
+                self.restart()
+            return observations
+        # The answers that had not been sent yet went with the child.
+        lost = calls[len(observations) : min(self._finished[0], len(calls) - 1)]
+        again = self._request(lost, task, together, settings) if lost else []
+        ended = again and isinstance(again[-1], Died | Hung)
+        return [*observations, *again] if ended else [*observations, *again, end]
 
     def rest(self) -> None:
         """Give back what a compiler has leaked: a job may have a dozen of them waiting."""
@@ -208,7 +186,7 @@ class Worker:
 
     def close(self) -> None:
         self.kill()
-        for stream in (self._child, self._control, self._log):
+        for stream in (self._child, self._control, self._log, self._counter):
             if stream:
                 stream.close()
 

@@ -37,7 +37,7 @@ _ONNX_RUNTIME = Backend(
     name="onnxruntime",
     dialect="onnx",
     driver="onnx_runtime",
-    run=Task("run", _RANKS),
+    run=Task("run", _RANKS, joins=True),
     inferences=(Task("infer_onnx", _RANKS, Pace(0.3, 60), "onnx"),),
     unsupported=messages.ONNX_RUNTIME,
     boilerplate=messages.ONNX_RUNTIME_BOILERPLATE,

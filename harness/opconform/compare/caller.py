@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
-from opconform.backends import process
 from opconform.backends.backend import CRAWLING, Pace, Task
 from opconform.backends.calls import make_call
+from opconform.backends.joining import Joiner
+from opconform.backends.observation import Observation, Refused, Returned
+from opconform.backends.process import Worker
 from opconform.backends.worker.protocol import Call
 from opconform.backends.worker.wire import pack
 from opconform.case import PRESENTATION_TAGS, UNKNOWN_DIM, UNKNOWN_RANK, Case, Presentation
@@ -19,9 +21,10 @@ from opconform.spec.template import Template
 
 
 class Caller:
-    def __init__(self, spec: Spec, worker: process.Worker, task: Task) -> None:
+    def __init__(self, spec: Spec, worker: Worker, task: Task) -> None:
         self.spec, self.worker, self.task = spec, worker, task
         self._backend = worker.backend
+        self._joiner = Joiner(self._run)
 
     @cached_property
     def facts(self) -> dict[str, Any]:
@@ -64,7 +67,8 @@ class Caller:
         if not (case.presentations or case.hidden or case.invalid):
             return case
         takes = self.task.takes
-        case = case if UNKNOWN_RANK in takes or not case.hidden else case.with_known_ranks()
+        if None in case.hidden.values() and UNKNOWN_DIM in takes and UNKNOWN_RANK not in takes:
+            case = case.with_known_ranks()
         ways = {
             name: way
             for name, way in case.presentations.items()
@@ -73,8 +77,7 @@ class Caller:
             or case.operands[name].size <= self._backend.most_embedded
         }
         hidden = case.hidden if UNKNOWN_DIM in takes else {}
-        invalid = case.invalid if self.forbids(case) else None
-        return Case(case.dtype, case.arguments, ways, case.choices, hidden, invalid)
+        return case.put(ways, hidden, case.invalid if self.forbids(case) else None)
 
     def guesses(self, case: Case) -> bool:
         return self.task.guesses and bool(case.hidden)
@@ -98,13 +101,13 @@ class Caller:
             return "the case declares no full type"
         return self.spec.template(self._backend.dialect, scope)
 
-    def call(self, oracle: Oracle, *, invalid: bool = False) -> Call | process.Refused:
+    def call(self, oracle: Oracle, *, invalid: bool = False) -> Call | Refused:
         """The invalid call goes through the binding that the valid one has."""
         template = self.template(oracle.case)
         if invalid and not self.forbids(oracle.case):
             template = "its contract allows the call"
         if isinstance(template, str):
-            return process.Refused(template)
+            return Refused(template)
         types = []
         own = self.facts.get("dtypes", ())
         if own or (template.dialect.operators and self.facts.get("typed", True)):
@@ -112,29 +115,30 @@ class Caller:
             types = [(NAMES[each.dtype], each.answer.value.ndim) for each in outputs]
             tensors = [*oracle.case.operands.values(), *(each.answer.value for each in outputs)]
             if not (self.facts.get("empty", True) or all(each.size for each in tensors)):
-                return process.Refused("it has no empty tensors")
+                return Refused("it has no empty tensors")
         for dtype, _ in types if own else ():
             if dtype not in own and not self._is_index(dtype, oracle.case):
-                return process.Refused(f"it does not compute in {dtype}")
+                return Refused(f"it does not compute in {dtype}")
         case = self.presented(oracle.case)
         case = case.broken() if invalid else case
         return make_call(template, case, {**self._scope, **case.arguments}, types)
 
     def observe(
         self, oracles: Sequence[Oracle], *, invalid: bool = False
-    ) -> list[process.Observation | SpecError]:
+    ) -> list[Observation | SpecError]:
         """The list ends early after a crash or a hang."""
         prepared = [self._prepare(oracle, invalid) for oracle in oracles]
         calls = [each for each in prepared if isinstance(each, Call)]
-        answers = iter(self.worker.run(calls, self.task, self._own_settings) if calls else ())
-        found: list[process.Observation | SpecError] = []
+        joined = self.task.joins and len(oracles) > 1 and not invalid
+        answers = iter(self._joiner.run(calls) if joined else self._run(calls))
+        found: list[Observation | SpecError] = []
         for oracle, each in zip(oracles, prepared, strict=True):
             observation = next(answers, None) if isinstance(each, Call) else each
             if observation is None:
                 break
             found.append(observation)
             if invalid:
-                self.worker.tainted |= isinstance(observation, process.Returned)
+                self.worker.tainted |= isinstance(observation, Returned)
             elif not (self.task.inference or isinstance(observation, SpecError)):
                 oracle.observed[self._backend.name] = observation
         return found
@@ -144,7 +148,10 @@ class Caller:
             place = self.spec.source.place(("invalid",))
             raise SpecError(f"{place}: the {self._backend.dialect} binding drops an invalid change")
 
-    def _prepare(self, oracle: Oracle, invalid: bool) -> Call | process.Refused | SpecError:
+    def _run(self, calls: Sequence[Call]) -> list[Observation]:
+        return self.worker.run(calls, self.task, self._own_settings) if calls else []
+
+    def _prepare(self, oracle: Oracle, invalid: bool) -> Call | Refused | SpecError:
         try:
             return self.call(oracle, invalid=invalid)
         except SpecError as error:

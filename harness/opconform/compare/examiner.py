@@ -6,8 +6,18 @@ from functools import partial
 
 import numpy as np
 
-from opconform.backends import process
 from opconform.backends.backend import Task
+from opconform.backends.observation import (
+    Deduced,
+    Died,
+    Hung,
+    Misused,
+    Observation,
+    Raised,
+    Refused,
+    Returned,
+)
+from opconform.backends.process import Worker
 from opconform.case import Case
 from opconform.compare.caller import Caller
 from opconform.compare.oracle import Oracle
@@ -16,14 +26,14 @@ from opconform.errors import BackendError, SpecError, describe
 from opconform.spec.spec import Spec
 from opconform.vocabulary import Kind, Outcome
 
-FAILURES = {process.Raised: Kind.ERROR, process.Died: Kind.CRASH, process.Hung: Kind.TIMEOUT}
-REJECTIONS = (process.Raised, process.Refused, process.Misused)
+FAILURES = {Raised: Kind.ERROR, Died: Kind.CRASH, Hung: Kind.TIMEOUT}
+REJECTIONS = (Raised, Refused, Misused)
 
 
 class Examiner:
     """Runs cases. Once a valid call has passed, it makes the case's invalid one too."""
 
-    def __init__(self, spec: Spec, worker: process.Worker, task: Task | None = None) -> None:
+    def __init__(self, spec: Spec, worker: Worker, task: Task | None = None) -> None:
         self.spec, self.worker, self.backend = spec, worker, worker.backend
         self.caller = Caller(spec, worker, task or worker.backend.run)
 
@@ -61,9 +71,9 @@ class Examiner:
 
     def _safely(
         self,
-        judge: Callable[[Oracle, process.Observation], Verdict],
+        judge: Callable[[Oracle, Observation], Verdict],
         oracle: Oracle,
-        observation: process.Observation | SpecError,
+        observation: Observation | SpecError,
     ) -> Verdict:
         if isinstance(observation, SpecError):
             return harness_error(str(observation))
@@ -76,23 +86,21 @@ class Examiner:
         except Exception as error:  # a checker, or an answer whose parts do not fit together
             return harness_error(f"{self.spec.source.path}: comparing raised {describe(error)}")
 
-    def _verdict(self, oracle: Oracle, observation: process.Observation) -> Verdict:
-        if isinstance(observation, process.Refused):
+    def _verdict(self, oracle: Oracle, observation: Observation) -> Verdict:
+        if isinstance(observation, Refused):
             return Verdict(Outcome.UNSUPPORTED, detail=observation.message)
-        if isinstance(observation, process.Misused):
+        if isinstance(observation, Misused):
             return self._broken_binding(observation.message)
         # Computed even after a crash: a case on which the reference fails may not be valid.
         wanted = len(oracle.expectation(self.backend.dialect, self.caller.facts).outputs)
         if (given := len(getattr(observation, "outputs", range(wanted)))) != wanted:
             if not self.spec.file.variadic:
                 return self._broken_binding(f"it gave {given} outputs, and the reference {wanted}")
-            if isinstance(observation, process.Deduced):
+            if isinstance(observation, Deduced):
                 return Verdict(Outcome.INCONCLUSIVE, detail="the outputs cannot be paired")
         return self._judge(oracle, observation)
 
-    def _with_invalid(
-        self, valid: Verdict, oracle: Oracle, observation: process.Observation
-    ) -> Verdict:
+    def _with_invalid(self, valid: Verdict, oracle: Oracle, observation: Observation) -> Verdict:
         if not self.caller.forbids(oracle.case):
             return valid
         if not isinstance(observation, REJECTIONS):
@@ -102,27 +110,27 @@ class Examiner:
             return valid
         return replace(second if second.kind else valid, invalid=True, detail=second.detail)
 
-    def _judge(self, oracle: Oracle, observation: process.Observation) -> Verdict:
+    def _judge(self, oracle: Oracle, observation: Observation) -> Verdict:
         facts = self.caller.facts
         strict = oracle.expectation(self.backend.dialect, facts)
-        if isinstance(observation, process.Returned):
+        if isinstance(observation, Returned):
             return compare(
                 oracle.case,
                 observation.outputs,
                 strict,
                 lambda: oracle.allowing_flushes(strict, facts),
             )
-        if isinstance(observation, process.Raised) and strict.may_raise:
+        if isinstance(observation, Raised) and strict.may_raise:
             return Verdict(Outcome.INCONCLUSIVE, detail="refused an input with no defined result")
         return replace(
             self._failure(observation), expectation=oracle.allowing_flushes(strict, facts)
         )
 
-    def _judge_invalid(self, oracle: Oracle, observation: process.Observation) -> Verdict | None:
+    def _judge_invalid(self, oracle: Oracle, observation: Observation) -> Verdict | None:
         """None if there is nothing to tell."""
         if isinstance(observation, REJECTIONS):
             return Verdict(Outcome.PASSED, detail=observation.message)
-        if isinstance(observation, process.Returned):
+        if isinstance(observation, Returned):
             given = ", ".join(f"{each.dtype} {each.shape}" for each in observation.outputs)
             detail = f"expected an error, observed {given}"
             return Verdict(
@@ -130,8 +138,8 @@ class Examiner:
             )
         return self._failure(observation)
 
-    def _failure(self, observation: process.Observation) -> Verdict:
-        assert not isinstance(observation, process.Returned | process.Deduced)
+    def _failure(self, observation: Observation) -> Verdict:
+        assert not isinstance(observation, Returned | Deduced)
         kind = FAILURES[type(observation)]
         return Verdict(Outcome.FAILED, kind, self.caller.task.inference, observation.message)
 

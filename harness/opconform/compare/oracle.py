@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform.backends.process import Observation
+from opconform.backends.observation import Observation
 from opconform.case import Case
 from opconform.compare.expected import Expected, flush
 from opconform.dtypes import DTYPES, NAMES

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from opconform.backends import process
 from opconform.backends.backend import Task
+from opconform.backends.observation import Deduced, Died, Hung, Observation, Raised, Returned
 from opconform.backends.worker.protocol import Inferred
 from opconform.compare.claims import misjudged, spell_inferred
 from opconform.compare.determined import determined
@@ -25,8 +25,8 @@ class StaticExaminer(Examiner):
         super().__init__(runner.spec, runner.worker, task)
         self.runner = runner.caller
 
-    def _judge(self, oracle: Oracle, observation: process.Observation) -> Verdict:
-        if not isinstance(observation, process.Deduced):
+    def _judge(self, oracle: Oracle, observation: Observation) -> Verdict:
+        if not isinstance(observation, Deduced):
             return self._judge_silence(oracle, observation)
         expected = self._expected(oracle)
         claims = [
@@ -34,8 +34,8 @@ class StaticExaminer(Examiner):
         ]
         # A slow backend is asked for its real result only where the reference disagrees.
         real = self._real(oracle) if self.runner.pace.quick or self._mistake(claims) else None
-        executed = isinstance(real, process.Returned) and len(real.outputs) == len(claims)
-        if isinstance(real, process.Returned) and executed:
+        executed = isinstance(real, Returned) and len(real.outputs) == len(claims)
+        if isinstance(real, Returned) and executed:
             truths = [Inferred(name_of(each.dtype), list(each.shape)) for each in real.outputs]
             claims = [
                 replace(claim, truth=truth._replace(full_type=claim.truth.full_type))
@@ -58,27 +58,27 @@ class StaticExaminer(Examiner):
             return Verdict(Outcome.FAILED, kind, symptom, detail, claims=claims, executed=executed)
         return Verdict(Outcome.PASSED, claims=claims, executed=executed)
 
-    def _judge_silence(self, oracle: Oracle, observation: process.Observation) -> Verdict:
+    def _judge_silence(self, oracle: Oracle, observation: Observation) -> Verdict:
         """Where the run fails too, that is the finding, and here there is nothing more to say."""
         if self.caller.guesses(oracle.case):
             blamed = False
-        elif isinstance(observation, process.Raised):
+        elif isinstance(observation, Raised):
             if self._full_type(oracle) == "":
                 return Verdict(Outcome.PASSED, detail=observation.message)
-            blamed = isinstance(self._real(oracle), process.Returned)
+            blamed = isinstance(self._real(oracle), Returned)
         else:
-            blamed = not isinstance(self._real(oracle), process.Died | process.Hung)
+            blamed = not isinstance(self._real(oracle), Died | Hung)
         if blamed:
             return self._failure(observation)
         return Verdict(Outcome.INCONCLUSIVE, detail="nothing was inferred")
 
-    def _judge_invalid(self, oracle: Oracle, observation: process.Observation) -> Verdict | None:
+    def _judge_invalid(self, oracle: Oracle, observation: Observation) -> Verdict | None:
         case = self.caller.presented(oracle.case)
         assert case.invalid is not None
         early = self.backend.dialect in self.spec.file.invalid[case.invalid.rule].early
         if isinstance(observation, REJECTIONS):
             return Verdict(Outcome.PASSED, detail=observation.message)
-        if isinstance(observation, process.Deduced):
+        if isinstance(observation, Deduced):
             # An inference that has no way to raise says nothing at all of a bad node.
             silent = all(each == _NOTHING for each in observation.outputs)
             if case.hidden or silent or not early:
@@ -86,18 +86,18 @@ class StaticExaminer(Examiner):
         [real] = self.runner.observe([oracle], invalid=True)
         if isinstance(real, SpecError):
             raise real
-        if not isinstance(observation, process.Deduced):
-            repeated = isinstance(real, process.Died | process.Hung)
+        if not isinstance(observation, Deduced):
+            repeated = isinstance(real, Died | Hung)
             return None if repeated else self._failure(observation)
-        if not isinstance(real, process.Raised):
+        if not isinstance(real, Raised):
             return None
-        if not isinstance(self._real(oracle), process.Returned):  # it raises on the valid call too
+        if not isinstance(self._real(oracle), Returned):  # it raises on the valid call too
             return None
         given = ", ".join(map(spell_inferred, observation.outputs))
         detail = f"inferred {given}, and only the run raised {real.message}"
         return Verdict(Outcome.FAILED, Kind.LATE_REJECTION, self.caller.task.inference, detail)
 
-    def _real(self, oracle: Oracle) -> process.Observation:
+    def _real(self, oracle: Oracle) -> Observation:
         observation = oracle.observed.get(self.backend.name) or self.runner.observe([oracle])[0]
         if isinstance(observation, SpecError):
             raise observation

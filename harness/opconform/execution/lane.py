@@ -20,7 +20,7 @@ from opconform.findings.tally import Tally, count, count_static, shows_support
 from opconform.findings.triage import Failure, triage
 from opconform.vocabulary import Kind, Outcome, Status
 
-BATCH = 32
+BATCH = 64
 
 _MOST_ERRORS = 5
 _DEATHS = (Kind.CRASH, Kind.TIMEOUT)

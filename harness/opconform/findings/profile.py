@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from opconform.backends.process import Returned
+from opconform.backends.observation import Returned
 from opconform.compare.caller import Caller
 from opconform.compare.oracle import Oracle
 from opconform.spec.spec import Spec

@@ -8,12 +8,13 @@ import numpy as np
 
 from opconform.case import Case, Choice
 from opconform.errors import SpecError
+from opconform.generate.coincidences import coincidences
 from opconform.generate.dice import Dice
 from opconform.generate.drawing import Drawing, Unsatisfied, options_of
 from opconform.generate.options import options_at
 from opconform.generate.proposals import Proposals, Replay
 from opconform.generate.strata import ShapeClass, Stratum, stratum_at
-from opconform.generate.ways import neutral_constants, with_ways, with_ways_of
+from opconform.generate.ways import with_ways, with_ways_of
 from opconform.spec import draws
 from opconform.spec.spec import Spec
 from opconform_reference.answer import Array
@@ -28,9 +29,7 @@ _CHEAP_SHAPES = [kind for kind in ShapeClass if max(kind.lengths, default=0) <= 
 def draw_case(spec: Spec, seed: int, index: int) -> Case:
     stratum = stratum_at(spec, seed, index)
     dice = Dice(spec.op, seed, index)
-    enums = _enums(spec)
-    walked = options_at(tuple(enums.values()), stratum.visit, spec.op, seed, stratum.dtype)
-    options = dict.fromkeys(enums, 0) if stratum.plainest else dict(zip(enums, walked, strict=True))
+    options = _options(spec, seed, stratum)
     attempt = wasted = 0
     while True:
         if attempt >= _ATTEMPTS_IN_STRATUM:
@@ -47,12 +46,12 @@ def draw_case(spec: Spec, seed: int, index: int) -> Case:
                     f"{unsatisfied} in {attempt + 1} draws of {stratum.dtype}"
                 ) from None
             attempt += 1
+            if stratum.shape is ShapeClass.EMPTY:  # the spec may allow the zero on another axis
+                stratum = replace(stratum, turn=stratum.turn + 1)
         else:
             case = with_ways(spec, case, stratum, dice)
-            neutral = not stratum.against_constants and neutral_constants(spec, case, dice)
-            return (
-                redraw(spec, case, operands=case.operands | neutral) if neutral else None
-            ) or case
+            changed = coincidences(spec, case, stratum, dice)
+            return (changed and redraw(spec, case, operands=case.operands | changed)) or case
 
 
 @np.errstate(all="ignore")
@@ -76,6 +75,14 @@ def redraw(
     except Unsatisfied:
         return None
     return with_ways_of(spec, new, case)
+
+
+def _options(spec: Spec, seed: int, stratum: Stratum) -> dict[str, int]:
+    enums = _enums(spec)
+    if stratum.plainest or not enums:
+        return dict.fromkeys(enums, 0)
+    walked = options_at(tuple(enums.values()), stratum.visit, spec.op, seed, stratum.dtype)
+    return dict(zip(enums, walked, strict=True))
 
 
 @lru_cache(maxsize=8)

@@ -1,17 +1,23 @@
 """Random decisions that stay the same across Python releases."""
 
-import random
-from collections.abc import Sequence
-from typing import TypeVar
+import hashlib
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import Any, TypeVar
+
+import numpy as np
 
 T = TypeVar("T")
 
 
 class Dice:
-    """Python promises a stable sequence only for ``random()``, so all else is built on it."""
+    """All is built on PCG64's uniform numbers. ``rng`` gives them in bulk."""
 
     def __init__(self, *key: object) -> None:
-        self._random = random.Random(repr(key)).random
+        self.rng = rng = np.random.Generator(np.random.PCG64(_Digest(key)))
+        self._random: Callable[[], float] = chain.from_iterable(
+            iter(lambda: rng.random(24).tolist(), None)
+        ).__next__
 
     def chance(self, probability: float) -> bool:
         return self._random() < probability
@@ -24,3 +30,13 @@ class Dice:
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
         return sorted(items, key=lambda _: self._random())
+
+
+class _Digest(np.random.bit_generator.ISeedSequence):
+    """NumPy's own `SeedSequence` takes longer than all the values of a small case."""
+
+    def __init__(self, key: object) -> None:
+        self._hash = hashlib.shake_128(repr(key).encode())
+
+    def generate_state(self, n_words: int, dtype: Any = np.uint32) -> Any:
+        return np.frombuffer(self._hash.digest(8 * n_words), "<u8").astype(dtype)

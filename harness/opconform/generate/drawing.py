@@ -184,7 +184,9 @@ class Drawing:
             shape = self._proposals.broadcast(name, base)
         elif shape is None:
             sole = isinstance(entry, draws.TensorDraw)
-            shape = self._proposals.shape(name, ranks, entry.longest, sole)
+            shape = self._proposals.shape(
+                name, ranks, entry.longest, sole, name in self._spec.stretched
+            )
         shape = [*[1] * (ranks[0] - len(shape)), *shape[max(len(shape) - ranks[1], 0) :]]
         shape = fit_broadcast([min(length, entry.longest) for length in shape], base)
         self._record(key, Role.SHAPE, shape, 1)

@@ -8,8 +8,6 @@ from opconform.generate.dice import Dice
 
 def options_at(counts: tuple[int, ...], visit: int, *key: object) -> tuple[int, ...]:
     """For each enum, given how many values it has, the position of its value at ``visit``."""
-    if not counts:
-        return ()
     block, row = divmod(visit, len(_covering_rows(counts)))
     return _block(counts, (block, *key))[row]
 

@@ -31,8 +31,9 @@ class Proposals:
 
     def __post_init__(self) -> None:
         self._phase = self.dice.between(0, 2**48)
-        self.rng = np.random.Generator(np.random.PCG64(self._phase))
+        self.rng = self.dice.rng
         self._role = 0
+        self._lengths: tuple[int, ...] = ()
 
     def recorded(self, key: str) -> tuple[int, ...] | None:
         return None
@@ -41,9 +42,12 @@ class Proposals:
         return self.options[name] if name in self.options else self.dice.between(0, count - 1)
 
     def integer(self, low: int, high: int) -> int:
-        """Any number of the range, but its ends and zero more often."""
+        """Any number of the range; more often an end, zero, or the length of an operand's axis."""
         if self.dice.chance(0.25):
             return self.dice.one_of((low, high, 0))
+        borders = [n for size in self._lengths for n in (size, -size) if low < n < high]
+        if borders and self.dice.chance(0.15):
+            return self.dice.one_of(borders)
         return self.dice.between(low, high)
 
     def sizes(
@@ -63,14 +67,23 @@ class Proposals:
             sizes.append(size)
         return sizes
 
-    def shape(self, name: str, ranks: tuple[int, int], longest: int, sole: bool) -> list[int]:
-        """``sole`` is true of a whole tensor's shape, and false of some of its axes."""
+    def shape(
+        self, name: str, ranks: tuple[int, int], longest: int, sole: bool, stretched: bool
+    ) -> list[int]:
+        """``sole`` is true of a whole tensor's shape, and false of some of its axes.
+
+        A shape is ``stretched`` if a later one may broadcast it, for which it needs a length of 1.
+        """
         kind = self.stratum.shape
         if kind.lengths and name != self.focus:
             kind = ShapeClass.SMALL
         if kind is ShapeClass.SMALL and not sole:
             ranks = (ranks[0], self.dice.between(*ranks))
-        return shapes.propose_shape(self.dice, kind, ranks, longest, self.stratum.turn)
+        shape = shapes.propose_shape(self.dice, kind, ranks, longest, self.stratum.turn)
+        short = [axis for axis, length in enumerate(shape) if 1 < length < 6] if stretched else []
+        if short and kind is not ShapeClass.CROSS and self.dice.chance(0.3):
+            shape[self.dice.one_of(short)] = 1
+        return shape
 
     def broadcast(self, name: str, base: Sequence[int]) -> list[int]:
         if self.stratum.shape is ShapeClass.EMPTY and name == self.focus:
@@ -83,6 +96,7 @@ class Proposals:
         if several and values != PAIRS and self._phase % 5 == self._role + 1:
             values = PLAIN
         self._role += 1
+        self._lengths += shape
         if self.stratum.shape is ShapeClass.CROSS and shape:
             rows = fill(
                 self.rng, EACH_SPECIAL, math.prod(shape[:-1]), dtype, phase=self._phase % 1000

@@ -45,12 +45,15 @@ def propose_shape(
             return lengths(rank_in(ranks[1] - 1, ranks[1]), 1, 3)
         case ShapeClass.CROSS if ranks[1] >= 3:
             return [edge_length(dice, kind, longest), 1, dice.between(2, 3)]
-        case ShapeClass.EMPTY | ShapeClass.VECTOR:
-            shape = lengths(rank_in(1, 3), 1, 4)
+        case ShapeClass.EMPTY:  # it is the other axes that a result can get wrong
+            shape = lengths(rank_in(1 if dice.chance(0.3) else 2, 3), 1, 4)
+        case ShapeClass.VECTOR:  # only odd lengths leave an odd remainder
+            shape = [dice.one_of((1, 2, 3, 3, 4, 5)) for _ in range(rank_in(1, 3))]
         case ShapeClass.BLOCKS:
             shape = lengths(rank_in(2, 3), 1, 3)
         case _:
-            shape = lengths(rank_in(1, 2 if dice.chance(0.7) else 1), 2, 2)
+            most = 3 if kind is ShapeClass.RAGGED else 2
+            shape = lengths(rank_in(1, 2 if dice.chance(0.7) else 1), most, most)
     if kind is ShapeClass.BLOCKS:
         stretched = dice.shuffled(range(len(shape)))[:2]
     elif kind is ShapeClass.EMPTY:
@@ -63,10 +66,10 @@ def propose_shape(
 
 
 def propose_broadcast(dice: Dice, kind: ShapeClass, base: Sequence[int]) -> list[int]:
-    """The same shape half of the time; else one that is broadcast, or that broadcasts the base."""
+    """Often the same shape; else one that is broadcast, or that broadcasts the base."""
     if kind is ShapeClass.CROSS and len(base) == 3 and base[1] == 1:
         return [base[0], base[2]]
-    if kind is ShapeClass.PAGE or dice.chance(0.5):
+    if kind is ShapeClass.PAGE or dice.chance(0.2 if kind is ShapeClass.EMPTY else 0.5):
         return list(base)
     grow = math.prod(base) <= 256
     shape = [
@@ -75,7 +78,7 @@ def propose_broadcast(dice: Dice, kind: ShapeClass, base: Sequence[int]) -> list
     ]
     if dice.chance(0.4):
         return shape[dice.between(min(1, len(shape)), len(shape)) :]
-    if grow and dice.chance(0.3):
+    if grow and dice.chance(0.7 if kind is ShapeClass.EMPTY else 0.3):
         return [dice.one_of((1, 2, 3, 17)), *shape]
     return shape
 

@@ -1,8 +1,6 @@
 """The ways in which a valid case is put to a framework: embedded, strided, hidden or broken."""
 
-from dataclasses import replace
 
-import numpy as np
 
 from opconform.case import Case, Invalid, Presentation
 from opconform.generate.dice import Dice
@@ -10,7 +8,6 @@ from opconform.generate.strata import ShapeClass, Stratum
 from opconform.generate.values import PLAIN
 from opconform.spec.expression import scope_of
 from opconform.spec.spec import Spec
-from opconform_reference.answer import Array
 
 # Judging a hidden dimension runs the reference on other sizes, so the case must be small.
 _MOST_ELEMENTS = 2000
@@ -20,8 +17,9 @@ def with_ways(spec: Spec, case: Case, stratum: Stratum, dice: Dice) -> Case:
     if not spec.passes_tensors or stratum.plainest:
         return case
     if stratum.against_constants and (later := list(case.operands)[1:]):
-        return replace(case, presentations=dict.fromkeys(later, Presentation.CONSTANT))
-    case = replace(case, presentations=_presentations(case, dice))
+        return case.put(dict.fromkeys(later, Presentation.CONSTANT))
+    if presentations := _presentations(case, dice):
+        case = case.put(presentations)
     if case.size > _MOST_ELEMENTS:
         return case
     ordinary = stratum.values == PLAIN and stratum.shape is not ShapeClass.EMPTY
@@ -29,20 +27,8 @@ def with_ways(spec: Spec, case: Case, stratum: Stratum, dice: Dice) -> Case:
         rules = (breaking(spec, case, rule) for rule in dice.shuffled(list(spec.file.invalid)))
         if invalid := next(filter(None, rules), None):
             hidden = dict.fromkeys(case.fed) if dice.chance(0.35) else {}
-            return replace(case, invalid=invalid, hidden=hidden)
-    return replace(case, hidden=_hidden(case, dice)) if case.fed and dice.chance(0.4) else case
-
-
-def neutral_constants(spec: Spec, case: Case, dice: Dice) -> dict[str, Array]:
-    """Constants filled with one of the numbers for which optimisers have rules, as x / 1 = x."""
-    if not 0 < len(case.fed) < len(case.operands) or dice.chance(0.45):
-        return {}
-    number = dice.one_of((1, 1, 1, 1, 0, -1, 2, 0.5))
-    return {
-        name: np.full(array.shape, number).astype(array.dtype)
-        for name, array in spec.valued_operands(case).items()
-        if name not in case.fed
-    }
+            return case.put(presentations, hidden, invalid)
+    return case.put(presentations, _hidden(case, dice)) if dice.chance(0.4) and case.fed else case
 
 
 def with_ways_of(spec: Spec, new: Case, old: Case) -> Case | None:
@@ -55,11 +41,10 @@ def with_ways_of(spec: Spec, new: Case, old: Case) -> Case | None:
         for name, axes in old.hidden.items()
         if name in new.operands
     }
-    return replace(
-        new,
-        presentations={n: way for n, way in old.presentations.items() if n in new.operands},
-        hidden={name: axes for name, axes in hidden.items() if axes != ()},
-        invalid=invalid,
+    return new.put(
+        {name: way for name, way in old.presentations.items() if name in new.operands},
+        {name: axes for name, axes in hidden.items() if axes != ()},
+        invalid,
     )
 
 
@@ -71,15 +56,20 @@ def breaking(spec: Spec, case: Case, name: str) -> Invalid | None:
 
 
 def _presentations(case: Case, dice: Dice) -> dict[str, Presentation]:
-    if dice.chance(0.6) or not case.operands:
+    if dice.chance(0.5) or not case.operands:
         return {}
-    way = dice.one_of(
-        (Presentation.CONSTANT,) * 2 + (Presentation.TRANSPOSED, Presentation.STEPPED)
-    )
-    first, *later = case.operands
-    if way is Presentation.CONSTANT and later and dice.chance(0.5):  # as weights and divisors are
-        return dict.fromkeys(later, way)
-    names = dice.shuffled([first, *later])
+    names = list(case.operands)
+    if dice.chance(0.4):
+        way = Presentation.CONSTANT
+        if names[1:] and dice.chance(0.5):  # as weights and divisors are
+            return dict.fromkeys(names[1:], way)
+    else:  # transposing changes nothing unless two axes are longer than 1
+        planes = [n for n, x in case.operands.items() if x.size > max(x.shape, default=1)]
+        transposed = planes and dice.chance(0.65)
+        way, names = (
+            (Presentation.TRANSPOSED, planes) if transposed else (Presentation.STEPPED, names)
+        )
+    names = dice.shuffled(names)
     return dict.fromkeys(names[: dice.between(1, len(names))], way)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from opconform.backends import process
 from opconform.backends.backend import Backend, Task
 from opconform.backends.calls import from_wire, to_wire
+from opconform.backends.observation import Deduced, Misused, Observation, Raised, Returned
 from opconform.backends.process import Worker
 from opconform.backends.worker.protocol import Call, End, Outline, Step
 from opconform.dtypes import DTYPES
@@ -24,7 +25,7 @@ class Ran:
 
     step: Step
     inputs: Mapping[str, Array | None]
-    observation: process.Observation
+    observation: Observation
 
 
 def for_models(backend: Backend) -> Backend:
@@ -39,9 +40,9 @@ def ask_reader(worker: Worker, function: str, model: str | bytes) -> Any:
     reader = replace(worker.backend, driver="onnx_reader", run=task)
     with closing(Worker(reader, worker.python, worker.timeout)) as reading:
         [answer] = reading.run([Call(None, {"model": model}, {})])
-    if isinstance(answer, process.Raised | process.Misused):
+    if isinstance(answer, Raised | Misused):
         raise UsageError(f"not a usable ONNX model: {answer.message}")
-    if not isinstance(answer, process.Deduced):
+    if not isinstance(answer, Deduced):
         raise BackendError(f"cannot read the model: {getattr(answer, 'message', '')}")
     return answer.outputs
 
@@ -55,7 +56,7 @@ class Model:
         self.feeds = _fitted(self.outline.inputs, feeds)
         self._constants = {name: from_wire(x) for name, x in self.outline.constants.items()}
 
-    def run_whole(self) -> process.Observation:
+    def run_whole(self) -> Observation:
         return self._run(self.outline.whole, self.feeds, {})
 
     def run_nodes(
@@ -73,7 +74,7 @@ class Model:
             observation = self._run(step.model, fed, {"optimized": False})
             inputs = {name: values.get(name) for name in step.inputs if name in values or not name}
             yield Ran(step, inputs, observation)
-            if not isinstance(observation, process.Returned):
+            if not isinstance(observation, Returned):
                 return
             values.update(zip(step.outputs, map(disturb, observation.outputs), strict=True))
             for name in {*step.inputs, *step.fed, *step.outputs} - set(self.outline.outputs):
@@ -83,7 +84,7 @@ class Model:
 
     def _run(
         self, model: bytes, fed: Mapping[str, Array], settings: process.Settings
-    ) -> process.Observation:
+    ) -> Observation:
         call = Call(model, {}, {name: to_wire(x) for name, x in fed.items()})
         return self.worker.run([call], settings=settings)[0]
 

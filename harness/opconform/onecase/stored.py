@@ -9,8 +9,8 @@ from typing import Protocol
 
 import numpy as np
 
-from opconform.backends import process
 from opconform.backends.backend import Backend
+from opconform.backends.observation import Deduced, Died, Hung, Observation, Raised, Returned
 from opconform.backends.process import Worker
 from opconform.compare.examiner import Examiner
 from opconform.compare.oracle import Oracle
@@ -123,16 +123,16 @@ def _unmended(verdict: Verdict, recorded: Kind | None) -> bool | None:
     return False if verdict.kind is not None and recorded in (None, verdict.kind) else None
 
 
-def _fingerprint(observation: process.Observation, *, may_raise: bool) -> tuple[str, str]:
+def _fingerprint(observation: Observation, *, may_raise: bool) -> tuple[str, str]:
     """An exception is a result only of a case that is about one. Else the case did not load."""
     match observation:
-        case process.Returned(outputs):
+        case Returned(outputs):
             parts, remark = [_canonical(each) for each in outputs], ""
-        case process.Deduced(inferred):
+        case Deduced(inferred):
             parts, remark = [repr(inferred).encode()], ""
-        case process.Died(remark) | process.Hung(remark):
+        case Died(remark) | Hung(remark):
             parts = [type(observation).__name__.encode()]
-        case process.Raised(remark) if may_raise:
+        case Raised(remark) if may_raise:
             parts = [b"Raised"]
         case _:
             return "", observation.message

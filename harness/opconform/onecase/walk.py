@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from opconform.backends import process
+from opconform.backends.observation import Deduced, Observation, Refused, Returned
 from opconform.compare.examiner import FAILURES
 from opconform.compare.verdict import Verdict
 from opconform.onecase.fusion import compare_whole
@@ -51,7 +51,7 @@ def inspect_model(model: Model, catalogue: Catalogue) -> Inspection:
         named = replace(verdict, detail=f"node {node.name} ({node.operator}): {node.detail}")
         if _graver(verdict, found.verdict):
             found.verdict, found.culprit, found.reading = named, node, reading
-        elif not (isinstance(ran.observation, process.Returned) or found.culprit):
+        elif not (isinstance(ran.observation, Returned) or found.culprit):
             found.verdict = named
     stopped = [(step.name, step.operator) for step in model.outline.steps[len(found.nodes) :]]
     for why, left in (
@@ -82,7 +82,7 @@ def _examine(model: Model, ran: Ran, catalogue: Catalogue) -> tuple[Reading | No
         reading, why = read_node(ran.step, ran.inputs, facts, catalogue), ""
     except NotCovered as reason:
         reading, why = None, str(reason)
-    if not isinstance(observation, process.Returned):
+    if not isinstance(observation, Returned):
         # Only the reference can tell that an exception was not the right answer.
         valid = reading is not None and not reading.expectation.may_raise
         return reading, _no_result(observation, valid=valid)
@@ -93,16 +93,16 @@ def _examine(model: Model, ran: Ran, catalogue: Catalogue) -> tuple[Reading | No
 
 def _whole(model: Model, stepwise: dict[str, Array]) -> Verdict:
     observation = model.run_whole()
-    if isinstance(observation, process.Returned):
+    if isinstance(observation, Returned):
         verdict = compare_whole(model, observation.outputs, stepwise)
     else:
         verdict = _no_result(observation, valid=True)
     return replace(verdict, detail=verdict.detail and f"as a whole: {verdict.detail}")
 
 
-def _no_result(observation: process.Observation, *, valid: bool) -> Verdict:
-    assert not isinstance(observation, process.Returned | process.Deduced)
-    if isinstance(observation, process.Refused):
+def _no_result(observation: Observation, *, valid: bool) -> Verdict:
+    assert not isinstance(observation, Returned | Deduced)
+    if isinstance(observation, Refused):
         return Verdict(Outcome.UNSUPPORTED, detail=observation.message)
     kind = FAILURES.get(type(observation))
     if kind is None or (kind is Kind.ERROR and not valid):

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from opconform.case import Case
 from opconform.dtypes import expand
 from opconform.spec.code import Function, digest, source_of
-from opconform.spec.draws import TensorDraw
+from opconform.spec.draws import FreeShape, TensorDraw
 from opconform.spec.expression import Expression, Scope, free_names
 from opconform.spec.model import Alternative, Difference, SpecFile
 from opconform.spec.source import Source
@@ -99,6 +99,12 @@ class Spec:
         """Whether more than one tensor takes the classes of values."""
         valued = [entry for entry in self.tensors.values() if entry.between is None]
         return len(valued) > 1 or any(entry.count for entry in valued)
+
+    @cached_property
+    def stretched(self) -> frozenset[str]:
+        """The entries with which a later one must broadcast."""
+        free = (entry for entry in self.file.draw.values() if isinstance(entry, FreeShape))
+        return frozenset(name for entry in free for name in entry.broadcast)
 
     @cached_property
     def requirements_after(self) -> dict[str, list[Expression]]:

@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+# NumPy takes microseconds to work a name out.
+NAMES = {np.dtype(code): np.dtype(code).name for code in "?bhilBHILefdFD"}
+
 
 class Tensor(NamedTuple):
     """``array`` is float32 for bfloat16. ``hidden`` are unknown axes, or None for the rank."""
@@ -59,7 +62,7 @@ class Message(NamedTuple):
 
 
 class Call(NamedTuple):
-    """A graph and its tensors, or the source of a function ``case`` and its arguments.
+    """A graph and its constants, or the source of a function ``case`` and its arguments.
 
     ``case`` returns the model: a function of the ``inputs``. Bytes are a user's own ONNX model.
     With no program, the task gets the values in place of a model.
@@ -124,7 +127,7 @@ def tensors_of(result: Any, kind: Any) -> list[Any]:
 
 def from_numpy(value: Any) -> Tensor:
     array = np.array(value)
-    name = array.dtype.name
+    name = NAMES.get(array.dtype) or array.dtype.name
     if array.dtype.kind not in "biufc" and name != "bfloat16":
         raise BindingFault(f"the result is a {type(value).__name__} of {name}, not of numbers")
     return Tensor(name, array.astype(np.float32) if name == "bfloat16" else array)

@@ -1,4 +1,4 @@
-"""The loop in a worker: carry out each call of a request, and answer at once."""
+"""The loop in a worker: carry out each call of a request, and send the answers."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import re
 import resource
 import signal
 import sys
+import time
 import traceback
 from collections.abc import Iterator
 from functools import cache
@@ -19,6 +20,8 @@ from .wire import Channel
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _BINDING = "<binding>"
 _SMALL = 10_000
+# Waking the harness costs more than a small call, so answers are held for this many seconds.
+_HOLDING = 0.02
 
 Answer = dict[str, Any]
 
@@ -27,7 +30,8 @@ def load_driver(name: str) -> ModuleType:
     return importlib.import_module(f".drivers.{name}", __package__)
 
 
-def serve(name: str, channel: Channel) -> None:
+def serve(name: str, channel: Channel, finished: memoryview) -> None:
+    """The count of a request's ``finished`` calls says which one a crash belongs to."""
     try:
         server = _Server(load_driver(name), channel.receive())
     except Exception as error:
@@ -36,10 +40,14 @@ def serve(name: str, channel: Channel) -> None:
     channel.send({"facts": server.facts})
     start = _peak_memory()
     while True:
-        # One answer per call tells the harness which call a crash belongs to.
-        for answer in server.answers(*channel.receive()):
-            channel.send(answer)
-        channel.send({"growth": _peak_memory() - start})
+        task, together, calls, settings, limit = channel.receive()
+        held, since = [], time.monotonic()
+        for answer in server.answers(task, together, calls, settings, limit):
+            held.append(answer)
+            finished[0] += 1
+            if finished[0] == len(calls) or time.monotonic() > since + _HOLDING:
+                channel.send([held, _peak_memory() - start])
+                held, since = [], time.monotonic()
 
 
 class _Server:
@@ -88,7 +96,7 @@ class _Server:
 
     def _model(self, call: Call) -> Any:
         if isinstance(call.program, Graph):
-            return self._call("make_model", call.program, call.values)
+            return self._call("make_model", call.program, {**call.inputs, **call.values})
         if isinstance(call.program, bytes):
             return load_driver("onnx_model").load_model(call.program, call.inputs)
         if call.program is None:

@@ -17,7 +17,7 @@ import traceback
 
 from .memory import MOST_MEMORY, own_memory
 from .serving import load_driver, serve
-from .wire import Channel
+from .wire import Channel, shared_counter
 
 _WATCH_INTERVAL = 0.1
 
@@ -35,25 +35,27 @@ def main(driver: str, control_fd: int) -> None:
         gc.freeze()
         gc.enable()
     while True:
-        request, descriptors, _, _ = socket.recv_fds(control.socket, 1, 1)
+        request, descriptors, _, _ = socket.recv_fds(control.socket, 1, 2)
         if not request:
             os._exit(0)
         if descriptors:
-            control.send(_run_child(driver, descriptors[0], control))
+            control.send(_run_child(driver, descriptors, control))
 
 
-def _run_child(driver: str, descriptor: int, control: Channel) -> int | None:
+def _run_child(driver: str, descriptors: list[int], control: Channel) -> int | None:
     """Returns the child's exit code, minus the signal that ended it, or None if it was too big."""
     child = os.fork()
     if child == 0:
         try:
             control.close()
-            serve(driver, Channel(socket.socket(fileno=descriptor)))
+            connection, counter = descriptors
+            serve(driver, Channel(socket.socket(fileno=connection)), shared_counter(counter))
         except BaseException:
             traceback.print_exc()
         finally:
             os._exit(1)
-    os.close(descriptor)
+    for descriptor in descriptors:
+        os.close(descriptor)
     # The harness writes one byte when the child has hung, has gone or is no longer wanted.
     bloated = False
     while not select.select([control.socket], [], [], _WATCH_INTERVAL)[0]:

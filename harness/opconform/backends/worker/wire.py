@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import mmap
+import os
 import socket
 import struct
 from typing import Any
@@ -23,6 +25,12 @@ _ATOMS = frozenset((type(None), bool, int, float, str))
 _to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
+def shared_counter(descriptor: int) -> memoryview:
+    """One integer in a file that both ends map. It costs no system call, and outlives a crash."""
+    os.pwrite(descriptor, bytes(8), 0)
+    return memoryview(mmap.mmap(descriptor, 8)).cast("q")
+
+
 def pack(message: Any) -> bytes:
     blobs: list[bytes] = []
     document = _to_json(_encode(message, blobs)).encode()
@@ -34,6 +42,8 @@ def _encode(value: Any, blobs: list[bytes]) -> Any:
         dtype, array, presentation, hidden = value
         blobs.append(array.tobytes())
         return {"$": "Tensor", "of": (dtype, array.shape, array.dtype.str, presentation, hidden)}
+    if type(value) is Node:  # a joined graph has many, and their names need no encoding
+        return {"$": "Node", "of": (*value[:3], value[3] and _encode(value[3], blobs))}
     if isinstance(value, (list, tuple)):
         items = [item if type(item) in _ATOMS else _encode(item, blobs) for item in value]
         return items if isinstance(value, list) else {"$": type(value).__name__, "of": items}

@@ -79,7 +79,7 @@ def _graph_body(call: Call) -> list[str]:
     assert isinstance(call.program, Graph)
     nodes, *ends = call.program
     return [
-        *_mapping("tensors", call.values),
+        *_mapping("tensors", call.inputs | call.values),
         "nodes = [",
         *(f"    {literal(node)}," for node in nodes),
         "]",

@@ -46,16 +46,25 @@ def make_model(
     for name, operand in tensors.items():
         element, shape = element_type(operand.dtype), operand.array.shape
         if name in graph.inputs:
-            model.graph.input.append(helper.make_tensor_value_info(name, element, operand.declared))
+            declare(model.graph.input.add(name=name), element, operand.declared)
         else:
             data = stored(operand).tobytes()
             model.graph.initializer.add(name=name, data_type=element, dims=shape, raw_data=data)
     for output, (dtype, rank) in zip(model.graph.output, graph.types if typed else []):
-        output.type.CopyFrom(helper.make_tensor_type_proto(element_type(dtype), [None] * rank))
+        declare(output, element_type(dtype), [None] * rank)
     check_nodes(model, opset)
     if checked:
         check_dtypes(model)
     return model
+
+
+def declare(value: Any, element: int, shape: list[int | None] | None) -> None:
+    tensor = value.type.tensor_type
+    tensor.elem_type = element
+    if shape is not None:
+        tensor.shape.SetInParent()
+        for size in shape:
+            tensor.shape.dim.add(dim_value=size)
 
 
 def load_model(content: bytes, inputs: dict[str, Tensor]) -> Any:
@@ -64,8 +73,7 @@ def load_model(content: bytes, inputs: dict[str, Tensor]) -> Any:
     for each in model.graph.input:
         if not each.HasField("type"):
             given = inputs[each.name]
-            declared = helper.make_tensor_type_proto(element_type(given.dtype), given.declared)
-            each.type.CopyFrom(declared)
+            declare(each, element_type(given.dtype), given.declared)
     return model
 
 
@@ -77,7 +85,7 @@ def make_graph(graph: Graph) -> Any:
     for body in (a.g for node in nodes for a in node.attribute if node.op_type == "Loop"):
         # The format fixes the first two inputs of a loop's body, and runtimes want them declared.
         for given, dtype in zip(body.input, ("int64", "bool")):
-            given.type.CopyFrom(helper.make_tensor_type_proto(element_type(dtype), []))
+            declare(given, element_type(dtype), [])
     inputs, outputs = (
         [onnx.ValueInfoProto(name=name) for name in names]
         for names in (graph.inputs, graph.outputs)

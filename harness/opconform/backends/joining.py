@@ -1,0 +1,94 @@
+"""Runs the graphs of many calls side by side in one, since loading costs more than running."""
+
+from collections.abc import Callable, Hashable, Sequence
+from itertools import islice
+
+from opconform.backends.observation import Died, Hung, Observation, Returned
+from opconform.backends.worker.protocol import Call, Graph, Node
+
+_MOST_ELEMENTS = 10_000
+
+
+class Joiner:
+    """One call that raises spoils the whole graph, and then each runs alone.
+
+    So a call is joined only if calls of its class have returned, and none has done otherwise.
+    """
+
+    def __init__(self, run: Callable[[Sequence[Call]], list[Observation]]) -> None:
+        self._run = run
+        self._returns: dict[Hashable, bool] = {}
+
+    def run(self, calls: Sequence[Call]) -> list[Observation]:
+        """Observe the calls. The list ends early after a crash or a hang."""
+        classes = [_class_of(call) for call in calls]
+        chosen = [
+            i for i, call in enumerate(calls) if self._returns.get(classes[i]) and _small(call)
+        ]
+        found: dict[int, Observation] = {}
+        [whole] = self._run([_joined([calls[i] for i in chosen])]) if len(chosen) > 1 else [None]
+        if isinstance(whole, Returned):
+            outputs = iter(whole.outputs)
+            found = {
+                i: Returned(list(islice(outputs, len(_graph(calls[i]).outputs)))) for i in chosen
+            }
+        rest = [i for i in range(len(calls)) if i not in found]
+        alone = self._run([calls[i] for i in rest])
+        for i, observation in zip(rest, alone, strict=False):
+            found[i], returned = observation, isinstance(observation, Returned)
+            self._returns[classes[i]] = returned and self._returns.get(classes[i], True)
+        if alone and isinstance(alone[-1], Died | Hung):
+            return [found[i] for i in range(rest[len(alone) - 1] + 1)]
+        if isinstance(whole, Died):  # of no call alone, which triage will find and say
+            found[chosen[0]] = whole
+        return [found[i] for i in range(len(calls))]
+
+
+def _graph(call: Call) -> Graph:
+    assert isinstance(call.program, Graph)
+    return call.program
+
+
+def _class_of(call: Call) -> Hashable:
+    """What a runtime picks kernels by: the dtypes, the operators and their modes."""
+    parts = [tensor.dtype for tensor in (*call.inputs.values(), *call.values.values())]
+    for node in _graph(call).nodes:
+        parts.append(node.operator)
+        parts += [value for value in node.attributes.values() if isinstance(value, str)]
+    return tuple(parts)
+
+
+def _small(call: Call) -> bool:
+    """The time limit is that of one call."""
+    return (
+        sum(x.array.size for x in (*call.inputs.values(), *call.values.values())) < _MOST_ELEMENTS
+    )
+
+
+def _joined(calls: Sequence[Call]) -> Call:
+    whole, constants, inputs = Graph([], [], [], []), {}, {}
+    for position, call in enumerate(calls):
+        prefix = f"case{position}_"
+        for joined, own in zip(whole, _prefixed(_graph(call), prefix), strict=True):
+            joined += own  # type: ignore[operator]
+        for name, tensor in call.values.items():
+            constants[prefix + name] = tensor
+        for name, tensor in call.inputs.items():
+            inputs[prefix + name] = tensor
+    return Call(whole, constants, inputs)
+
+
+def _prefixed(graph: Graph, prefix: str) -> Graph:
+    def names(given: list[str]) -> list[str]:
+        return [name and prefix + name for name in given]  # an empty one leaves an input out
+
+    nodes = [
+        Node(
+            operator,
+            names(inputs),
+            names(outputs),
+            {k: _prefixed(v, prefix) if isinstance(v, Graph) else v for k, v in attributes.items()},
+        )
+        for operator, inputs, outputs, attributes in graph.nodes
+    ]
+    return Graph(nodes, names(graph.inputs), names(graph.outputs), graph.types)

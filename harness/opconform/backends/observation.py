@@ -1,0 +1,48 @@
+"""What can become of a call."""
+
+from dataclasses import dataclass
+
+from opconform.backends.worker.protocol import Inferred
+from opconform_reference.answer import Array
+
+
+@dataclass(frozen=True)
+class Returned:
+    outputs: list[Array]
+
+
+@dataclass(frozen=True)
+class Deduced:
+    outputs: list[Inferred]
+
+
+@dataclass(frozen=True)
+class Raised:
+    message: str
+
+
+@dataclass(frozen=True)
+class Refused:
+    """The framework does not support the case."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class Misused:
+    """The call was wrong, which is our own fault."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class Died:
+    message: str
+
+
+@dataclass(frozen=True)
+class Hung:
+    message: str
+
+
+Observation = Returned | Deduced | Raised | Refused | Misused | Died | Hung
