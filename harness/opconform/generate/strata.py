@@ -60,6 +60,8 @@ _S = ShapeClass
 _SPECIAL = ("",)  # stands for the dtype's next special class of values
 # Long inputs cost the most, so they take the values that find the most in them.
 _TELLING = ("nan-first", "spike", "positive", PLAIN, "nan-last", "negative", "wide")
+# Where a result hangs on one rounding, on which of two equals is taken, or on what cancels.
+_DELICATE = ("halves", "offset", "ties", "midpoints")
 
 # Each card lists the classes that it takes turns over.
 _DECK: tuple[tuple[Sequence[ShapeClass], Sequence[str]], ...] = (
@@ -76,6 +78,8 @@ _DECK: tuple[tuple[Sequence[ShapeClass], Sequence[str]], ...] = (
     ([_S.UNIT, _S.SCALAR, _S.HIGH_RANK], _SPECIAL),
     ([_S.RAGGED, _S.SMALL, _S.LONG], [PLAIN]),
     ([_S.RAGGED, _S.VECTOR], _SPECIAL),
+    ([_S.EMPTY], [PLAIN]),
+    ([_S.SMALL, _S.VECTOR, _S.RAGGED], _DELICATE),
 )
 _SPECIAL_CARDS = [i for i, (_, values) in enumerate(_DECK) if values is _SPECIAL]
 
