@@ -29,7 +29,7 @@ _CHEAP_SHAPES = [kind for kind in ShapeClass if max(kind.lengths, default=0) <= 
 def draw_case(spec: Spec, seed: int, index: int) -> Case:
     stratum = stratum_at(spec, seed, index)
     dice = Dice(spec.op, seed, index)
-    options = _options(spec, seed, stratum)
+    options = _options(spec, seed, stratum, dice)
     attempt = wasted = 0
     while True:
         if attempt >= _ATTEMPTS_IN_STRATUM:
@@ -77,11 +77,15 @@ def redraw(
     return with_ways_of(spec, new, case)
 
 
-def _options(spec: Spec, seed: int, stratum: Stratum) -> dict[str, int]:
+def _options(spec: Spec, seed: int, stratum: Stratum, dice: Dice) -> dict[str, int]:
+    """Three cases in four walk the pairs. The fourth stays near the defaults, as most calls do."""
     enums = _enums(spec)
     if stratum.plainest or not enums:
         return dict.fromkeys(enums, 0)
-    walked = options_at(tuple(enums.values()), stratum.visit, spec.op, seed, stratum.dtype)
+    lap, step = divmod(stratum.visit, 4)
+    if step == 3:
+        return {name: dice.between(0, n - 1) * dice.chance(0.4) for name, n in enums.items()}
+    walked = options_at(tuple(enums.values()), 3 * lap + step, spec.op, seed, stratum.dtype)
     return dict(zip(enums, walked, strict=True))
 
 

@@ -1,7 +1,5 @@
 """The ways in which a valid case is put to a framework: embedded, strided, hidden or broken."""
 
-
-
 from opconform.case import Case, Invalid, Presentation
 from opconform.generate.dice import Dice
 from opconform.generate.strata import ShapeClass, Stratum
