@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+from opconform.findings.casefile import CaseFile, read_document
+
 ROOT = Path(__file__).parents[1]
 FAULTY = ROOT / "tests" / "faulty"
 FAULTY_TORCH = str(FAULTY / "in_torch")
@@ -52,6 +54,10 @@ def reproduce(script, **environment):
 def rows(path):
     with path.open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+def read_case_file(path):
+    return CaseFile.model_validate(read_document(path))
 
 
 def results(folder):

@@ -96,7 +96,8 @@ def check_histogram(
     if density:  # a sum, a difference and two divisions more, of positive numbers
         spare = (bins + 1) * min(u, 2**-24) + 6 * u + error.sum() / wanted.sum()
         error, wanted = np.array([error + spare * wanted, wanted]) / wanted.sum() / np.diff(edges)
-        error += 2**-24 * (u == 2**-11)  # the spacing of float16's subnormal numbers
+        # A density may underflow: to float16's spacing, or in another dtype to zero.
+        error += {2**-11: 2**-24, 2**-53: 2.0**-1022}.get(u, 2**-126)
     right = (np.abs(counts - wanted) <= error) | (np.isnan(counts) & np.isnan(wanted))
     right |= (u == 2**-11) & (np.abs(wanted) + error > 65504)
     return None if right.all() else "a bin's total is not that of the values between its edges"

@@ -10,12 +10,12 @@ import numpy as np
 
 from opconform_reference.answer import Answer, Array
 from opconform_reference.precision import (
-    DType,
     accumulator,
     finite_size,
     float_format,
     is_half,
     roundoff,
+    underflow,
     widen,
 )
 from opconform_reference.reduced_axes import Axes, axes_of, count_over
@@ -104,14 +104,6 @@ def vector_norm(x: Array, axis: Axes = None, keepdims: bool = False, ord: float 
     error = error + (power + exponent * roundoff(x.dtype)) * finite_size(value)
     overflows = total + doubt > float_format(x.dtype).largest
     return Answer(value, error, undefined, (np.where(overflows, math.inf ** (1 / ord), value),))
-
-
-def underflow(dtype: DType) -> float:
-    """What a step loses at most: it may be flushed in the accumulator, or stored as a subnormal."""
-    stored = float_format(dtype)
-    return max(
-        stored.smallest_normal * stored.eps, float_format(accumulator(dtype)).smallest_normal
-    )
 
 
 def _root(value: Array, error: Array, degree: float) -> tuple[Array, Array]:

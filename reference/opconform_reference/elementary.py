@@ -4,7 +4,7 @@ import numpy as np
 
 from opconform_reference.answer import Answer, Array
 from opconform_reference.complex import complex as from_parts
-from opconform_reference.precision import as_factor, float_format, roundoff, widen
+from opconform_reference.precision import as_factor, float_format, roundoff, underflow, widen
 from opconform_reference.rounding import ceil, floor, round, trunc
 from opconform_reference.special_cases import either_sign, spoils_division
 from opconform_reference.trigonometry import (
@@ -45,7 +45,7 @@ def exp2(x: Array) -> Answer:
     size = np.abs(value)
     # No standard lists the special cases, and the sign of a part that overflows needs the angle.
     lost = ~(relative < 0.25) | np.isinf(size)
-    return Answer(value, np.expm1(relative) * size, lost)
+    return Answer(value, np.expm1(relative) * size + 2 * underflow(x.dtype), lost)
 
 
 def expm1(x: Array) -> Answer:

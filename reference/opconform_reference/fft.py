@@ -121,6 +121,8 @@ def stft(
     reflects half a frame at each end of the signal. ``normalized`` divides by the root of the
     frame's length, and ``averaged`` by all of it.
     """
+    if window is not None and window.ndim != 1:
+        raise ValueError("the window is a vector")
     if frame_length is None:
         frame_length = x.shape[-1 - parts] if window is None else len(window)
     signal, n = _signal(x, parts), n or frame_length

@@ -61,6 +61,14 @@ def accumulator(dtype: DType) -> DType:
     return np.dtype(np.float32) if is_half(dtype) else dtype
 
 
+def underflow(dtype: DType) -> float:
+    """What a step loses at most: it may be flushed in the accumulator, or stored as a subnormal."""
+    stored = float_format(dtype)
+    return max(
+        stored.smallest_normal * stored.eps, float_format(accumulator(dtype)).smallest_normal
+    )
+
+
 def widen(x: Array) -> Array:
     """Floats in a wider format, where the platform has one; integers and booleans unchanged."""
     if x.dtype.kind == "c":
@@ -68,6 +76,11 @@ def widen(x: Array) -> Array:
     if is_float(x.dtype):
         return x.astype(np.float64 if x.itemsize < 8 else np.longdouble)
     return x
+
+
+def sortable(x: Array) -> Array:
+    """NumPy's AVX-512 sort of float16 misplaces -0 in long rows, so halves are widened."""
+    return x.astype(np.float32) if x.dtype.name.endswith("float16") else x
 
 
 def round_to(x: Array, dtype: DType) -> Array:

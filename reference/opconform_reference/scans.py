@@ -73,6 +73,8 @@ def logcumsumexp(
     stored = roundoff(x.dtype) if stepwise and is_half(x.dtype) else 0
     step = unit * (finite_size(value) + 10) + stored * (finite_size(value) + 2)
     error = _counts(x, axis, reverse, exclusive) * step
+    if is_half(x.dtype):  # rounded twice, as a sum is
+        error = error + 2 * roundoff(x.dtype) * finite_size(value)
     also = (np.maximum(value, -float_format(x.dtype).largest),) if finite_identity else ()
     return Answer(value, error, also=also)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from opconform_reference.answer import Array
-from opconform_reference.precision import is_half
+from opconform_reference.precision import sortable
 
 
 def isin(x: Array, members: Array, invert: bool = False) -> Array:
@@ -22,7 +22,7 @@ def unique(
     flat_inverse: bool = False,
 ) -> tuple[Array, ...]:
     """One right answer. Unless ``ordered`` or ``first_seen``, any order is as right."""
-    rows = _rows(x.astype(np.float32) if is_half(x.dtype) else x, axis)
+    rows = _rows(sortable(x), axis)
     kinds = _kinds(rows)
     own = np.where((rows != rows).any(1), np.arange(len(rows)), 0)
     _, index, inverse, counts = np.unique(kinds * len(rows) + own, True, True, True)
@@ -91,8 +91,7 @@ def _rows(x: Array, axis: int | None) -> Array:
 
 def _kinds(rows: Array) -> Array:
     """The rank of each row among the different ones, with all NaNs taken for one value."""
-    rows = rows.astype(np.float32) if rows.dtype == np.float16 else rows  # as in sorting
-    ranks = np.unique(rows, return_inverse=True)[1].reshape(rows.shape)
+    ranks = np.unique(sortable(rows), return_inverse=True)[1].reshape(rows.shape)
     if rows.shape[1] <= 1:
         return np.asarray(ranks.sum(1))
     # Big-endian bytes sort as the rows do, and far sooner than NumPy's records.

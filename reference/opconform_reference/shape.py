@@ -34,7 +34,7 @@ def pad(
     value: Array | None = None,
 ) -> Array:
     """As ``numpy.pad``; a negative amount removes elements, as in ONNX."""
-    amounts = list(zip(before, after, strict=True))
+    amounts = [(first, last) for first, last, _ in zip(before, after, x.shape, strict=True)]
     added = [(max(first, 0), max(last, 0)) for first, last in amounts]
     if mode != "constant":
         return np.pad(_cropped(x, amounts), added, mode)

@@ -4,7 +4,7 @@ import numpy as np
 
 from opconform_reference.answer import Answer, Array
 from opconform_reference.counting import bincount, check_histogram, histogram
-from opconform_reference.precision import is_float
+from opconform_reference.precision import is_float, sortable
 from opconform_reference.sets import check_unique, check_unique_counts, isin, unique, unique_counts
 
 __all__ = [
@@ -30,7 +30,7 @@ def sort(
     x: Array, axis: int | None = -1, descending: bool = False, *, nan_largest: bool = False
 ) -> Array:
     """One right answer. ``check_sort`` says where else a NaN may go."""
-    ascending = np.sort(_sortable(x), axis)
+    ascending = np.sort(sortable(x), axis)
     return np.flip(ascending, axis) if descending else ascending
 
 
@@ -45,8 +45,8 @@ def check_sort(
     """The array API standard lets a NaN go anywhere. The numbers around it must be in order."""
     x = x.ravel() if axis is None else np.moveaxis(x, axis, -1)
     values = np.moveaxis(result[0], axis or 0, -1)
-    values, ascending = values[..., ::-1] if descending else values, np.sort(_sortable(x))
-    if not np.array_equal(np.sort(_sortable(values)), ascending, equal_nan=True):
+    values, ascending = values[..., ::-1] if descending else values, np.sort(sortable(x))
+    if not np.array_equal(np.sort(sortable(values)), ascending, equal_nan=True):
         return "the values are not those of the input"
     if (values[values == values] != ascending[ascending == ascending]).any():
         return "the numbers are out of order"
@@ -64,7 +64,7 @@ def argsort(
     nan_largest: bool = False,
 ) -> Array:
     """The stable answer. Whether another is right too is for ``check_argsort`` to say."""
-    keys = _sortable(x)
+    keys = sortable(x)
     if not descending:
         return np.argsort(keys, axis, kind="stable").astype(np.int64)
     backwards = np.argsort(np.flip(keys, axis), axis, kind="stable")
@@ -116,7 +116,7 @@ def searchsorted(
     batch = x.shape[:-1]
     if (batch and values.shape[:-1] != batch) or (sorter is not None and sorter.shape != x.shape):
         raise ValueError("the shapes do not fit")
-    x, values = _sortable(x), _sortable(values)
+    x, values = sortable(x), sortable(values)
     x = x if sorter is None else np.take_along_axis(x, sorter, -1)
     places = np.zeros(values.shape, np.int64)
     for row in np.ndindex(batch):
@@ -171,7 +171,7 @@ def check_top_k(
         return "an index is repeated"
     if not np.array_equal(np.take_along_axis(x, indices, -1), values, equal_nan=True):
         return "an index does not point at its value"
-    rank = np.unique(_sortable(x), return_inverse=True)[1].reshape(x.shape)
+    rank = np.unique(sortable(x), return_inverse=True)[1].reshape(x.shape)
     rank = np.where(x != x, x.size, -rank if largest else rank)
     best = np.argsort(rank, kind="stable")[..., :k]
     numbers_first = np.take_along_axis(indices, np.argsort(values != values, kind="stable"), -1)
@@ -183,8 +183,3 @@ def check_top_k(
     if stable and ordered and (numbers_first != best)[numbers].any():
         return "of two equal values, the one with the higher index comes first"
     return None
-
-
-def _sortable(x: Array) -> Array:
-    """NumPy's AVX-512 sort of float16 misplaces -0 in long rows, so halves are widened."""
-    return x.astype(np.float32) if x.dtype.name.endswith("float16") else x

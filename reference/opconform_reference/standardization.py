@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from opconform_reference.answer import Answer, Array
-from opconform_reference.dispersion import underflow
 from opconform_reference.precision import (
     DType,
     accumulator,
     finite_size,
     float_format,
     roundoff,
+    underflow,
     widen,
 )
 from opconform_reference.reduced_axes import count_over
@@ -57,7 +57,7 @@ def moments_of(
     deviation, size = np.sqrt(variance + epsilon), np.sqrt(variance + mean**2)
     summation = (count + 4) * (working.eps / 2 + roundoff(wide.dtype))
     drift = summation * size + working.smallest_normal
-    mean_error = drift + stored * np.abs(mean)
+    mean_error = drift + stored * np.abs(mean) + (underflow(x.dtype) if stored else 0)
     doubt = mean_error / deviation
     # A reciprocal square root may be off by 2 ulp.
     deviation_error = (drift / deviation + doubt**2 + summation / 2) + 2 * working.eps + 2 * stored

@@ -4,15 +4,17 @@ summary: The determinant of each square matrix.
 draw:
   square-batch: stock
   structure:
-    choice: [dense, dense, dense, dense, dense, triangular, zero_diagonal, repeated_column]
+    choice: [dense, dense, dense, dense, dense, triangular, zero_diagonal, repeated_column, nearly_constant, nearly_constant]
     trigger: true
+  order:   # cancellation tells in the closed formulas that small orders have
+    let: 3 - n % 2 if structure == "nearly_constant" else n
   x:
     tensor: [float, complex]
     mostly: [float32, float64, complex]
-    shape: "[*batch, n, n]"
+    shape: "[*batch, order, order]"
     into: with_bounded_minors(structured(x, structure))
 require:
-  - prod(batch) * n * n <= 17_000
+  - prod(batch) * order * order <= 17_000
 accuracy:
   bound: >-
     The determinant of a matrix within the backward error of pivoted LU. Expanding by cofactors is

@@ -47,6 +47,18 @@ def test_a_death_belongs_to_its_call_and_the_worker_goes_on(impatient, source, e
     assert impatient.run([FINE])[0].outputs[0].tolist() == [-1, -1]
 
 
+def test_the_answers_that_a_death_takes_with_it_are_fetched_again(impatient):
+    calls = [python_call(f"x * {n}") for n in range(5)]
+    impatient.run(calls)  # warmed up, they are all held back
+    *answers, end = impatient.run([*calls, python_call("__import__('os').abort()"), FINE])
+    assert ([each.outputs[0][0] for each in answers], type(end)) == ([0, 1, 2, 3, 4], Died)
+
+
+def test_slow_calls_do_not_share_one_time_limit(impatient):
+    slow = python_call("__import__('time').sleep(0.9) or -x")
+    assert {type(each) for each in impatient.run([slow] * 4)} == {Returned}
+
+
 def test_after_a_time_out_a_small_call_gets_little_cpu_time_until_the_worker_rests(impatient):
     impatient.rest()
     busy = python_call("[0 for _ in iter(int, 1) if False]")

@@ -46,6 +46,13 @@ def test_a_finding_that_other_cases_do_not_show_is_not_called_fixed(first, fault
     assert (cells(witnessed.fixed), witnessed.unseen) == (cells(first.findings), ())
 
 
+def test_the_same_seed_of_another_generator_proves_nothing_fixed(first, faulty_run, monkeypatch):
+    monkeypatch.setattr("opconform.execution.request.GENERATOR", 99)
+    diff = opconform.diff(first.folder, faulty_run().folder)
+    assert (diff.fixed, cells(diff.unseen)) == ((), cells(first.findings))
+    assert list(diff.environment) == ["the generator of cases"]
+
+
 def test_a_defect_that_returns_is_new_whatever_the_baseline_knows(faulty_run, baseline):
     mended, broken = (faulty_run(faults, baseline=baseline) for faults in ("", KNOWN))
     assert len(opconform.diff(mended.folder, broken.folder).new) == 2

@@ -5,6 +5,7 @@ import pytest
 import opconform
 from opconform.baseline.text import read_baseline
 from opconform.baseline.variants import Variants
+from opconform.generate.plan import GENERATOR
 
 BOTH, ONE = "Max:loses_nan", "Max:loses_nan:float32"
 
@@ -36,6 +37,15 @@ def test_a_known_defect_that_spreads_to_another_dtype_is_new(faulty_run, tmp_pat
     opconform.write_baseline(faulty_run(ONE).folder, tmp_path / "baseline")
     result = faulty_run(BOTH, baseline=tmp_path / "baseline", seed=seed)
     assert standing(result) == {"float32": ("known", False), "float64": ("new", False)}
+
+
+def test_a_control_of_an_earlier_generator_is_not_run_and_gives_way(faulty_run, unlucky, tmp_path):
+    old = tmp_path / "old.toml"
+    old.write_text(unlucky.read_text().replace(f"generator = {GENERATOR}\n", ""))
+    result = faulty_run(BOTH, ops=["maximum"], cases=400, baseline=old)  # too many to be rare
+    assert sorted(standing(result).values()) == [("known", False), ("new", False)]
+    opconform.write_baseline(faulty_run(BOTH, cases=1).folder, old)
+    assert read_baseline(old).control("switchable", "maximum").generator == GENERATOR
 
 
 def test_a_finding_is_no_variant_of_one_that_is_fixed(faulty_run, unlucky):

@@ -23,6 +23,7 @@ JOIN = {"x": ones(2, 3), "y": ones(2, 4), "pred": np.array(True)}
         ("sum", {"x": ones(4, 3), "axis": [0]}, {"x": (0,)}, [3]),
         ("sum", {"x": ones(4, 3), "axis": [0]}, {"x": None}, None),
         ("sum", {"x": ones(4, 3)}, {"x": None}, []),
+        ("shape", {"x": ones(4, 3), "stop": 1}, {"x": None}, None),
         ("matmul", {"x": ones(4, 3), "y": ones(3, 5)}, {"x": (0, 1)}, [None, 5]),
         ("add", {"x": ones(4, 3), "y": ones(1, 3)}, {"x": (0,)}, [None, 3]),
         ("concat", {"arrays": [ones(2, 3), ones(4, 3)], "axis": 0}, {"arrays_1": (0,)}, [None, 3]),

@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from driving import NEGATIVE
 from opconform import Kind
 from opconform.backends.process import Worker
 from opconform.backends.table import BACKENDS
@@ -26,17 +27,7 @@ def run(self, names, feeds):
 
 onnxruntime.InferenceSession.run = run
 """
-SPEC = """
-op: negative
-summary: Minus x.
-draw:
-  x: {tensor: float32}
-accuracy: exact
-bindings:
-  onnx: Neg(x)
-invalid:
-  seven: {set: {x: "resized(x, 7)"}, rejected_by: all}
-"""
+SPEC = NEGATIVE + 'invalid:\n  seven: {set: {x: "resized(x, 7)"}, rejected_by: all}\n'
 
 
 @pytest.fixture

@@ -1,5 +1,18 @@
 import opconform
 from driving import rows
+from opconform.backends.backend import Pace
+from opconform.compare.examiner import Examiner
+from opconform.execution.sampling import sample
+from opconform.generate.cases import draw_case
+
+
+def test_a_slow_mode_takes_a_case_for_each_invalid_input(catalogue, worker):
+    spec = catalogue["binary_cross_entropy"]
+    caller = Examiner(spec, worker("torch")).caller
+    caller.pace = Pace(0.001, least=10)
+    taken = sample(caller, lambda index: draw_case(spec, 0, index), range(1000))
+    broken = [invalid.rule for index in taken if (invalid := draw_case(spec, 0, index).invalid)]
+    assert (set(broken), 10 < len(taken) <= 13) == (set(spec.file.invalid), True)
 
 
 def test_a_slow_mode_takes_its_share_and_every_report_states_it(tmp_path):

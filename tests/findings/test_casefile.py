@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import opconform
+from driving import read_case_file
 from opconform.dtypes import DTYPES
-from opconform.findings.casefile import encode, read_case_file
+from opconform.findings.casefile import encode
 
 # Format 1, as released: ONNX Runtime's int64 sum of [3, 4].
 STORED = {

@@ -6,12 +6,11 @@ from contextlib import closing
 import pytest
 
 import opconform
-from driving import FAULTY_TORCH, long, reproduce
+from driving import FAULTY_TORCH, long, read_case_file, reproduce
 from opconform import Status
 from opconform.backends.process import Worker
 from opconform.backends.table import BACKENDS
 from opconform.execution.unit import run_unit
-from opconform.findings.casefile import read_case_file
 from opconform.generate.plan import Selection
 
 pytestmark = pytest.mark.xdist_group("planted")

@@ -14,6 +14,7 @@ from opconform.findings.casefile import encode
 from opconform.findings.tags import VALUE_TAGS, tags_of
 from opconform.generate.cases import draw_case, redraw
 from opconform.generate.options import _covering_rows, options_at
+from opconform.generate.plan import GENERATOR
 from opconform.spec.catalogue import Catalogue
 
 OPS = Catalogue().ops
@@ -46,6 +47,13 @@ def test_a_case_depends_on_nothing_drawn_before_it_and_on_no_process(catalogue):
     for index in range(20):
         draw_case(catalogue["resize"], 3, index)
     assert elsewhere.split() == [digest(draw_case(catalogue[op], 3, 77)) for op in OPS[::5]]
+
+
+def test_a_change_of_the_cases_comes_with_a_new_number_of_the_generator(catalogue):
+    """Stored runs and baselines tell by that number whether a seed still draws their cases."""
+    ops = ("add", "clip", "roll", "take", "max_pool1d")
+    drawn = "".join(digest(draw_case(catalogue[op], 0, i)) for op in ops for i in range(400))
+    assert (GENERATOR, hashlib.sha256(drawn.encode()).hexdigest()[:12]) == (2, "397c79e4d9a2")
 
 
 def test_another_seed_gives_other_cases(catalogue):
@@ -111,6 +119,23 @@ def test_both_operands_get_broadcast(thousand):
         x, y = case.arguments["x"].shape, case.arguments["y"].shape
         grown.add(tuple(shape != np.broadcast_shapes(x, y) for shape in (x, y)))
     assert grown == set(product((False, True), repeat=2))
+
+
+def test_a_transposed_operand_has_two_axes_that_can_be_confused(thousand):
+    transposed = [c for c in thousand("exp") if c.presentations.get("x") == "transposed"]
+    assert len(transposed) > 50
+    assert all(np.squeeze(case.arguments["x"]).ndim > 1 for case in transposed)
+
+
+def test_elements_meet_an_attribute_that_no_class_of_values_holds(thousand):
+    cases = [c.arguments for c in thousand("histogram") if c.arguments["limits"]]
+    far = [(each["x"], each["limits"][1]) for each in cases if each["limits"][1] > 9]
+    assert sum((x == high).sum() > x.size / 30 for x, high in far) > 5
+
+
+def test_an_empty_case_finds_the_one_axis_that_may_be_empty(thousand):
+    cases = thousand("global_avg_pool")
+    assert sum(case.arguments["x"].size == 0 for case in cases) > 0.11 * len(cases)
 
 
 @pytest.mark.parametrize("op", [*OPS[::10], *long(*sorted(set(OPS) - set(OPS[::10])))])

@@ -5,10 +5,9 @@ import numpy as np
 import pytest
 
 import opconform
-from driving import cli
+from driving import cli, read_case_file
 from opconform import UsageError
 from opconform.dtypes import DTYPES
-from opconform.findings.casefile import read_case_file
 from opconform.generate.cases import draw_case
 from opconform.onecase import arrays
 from opconform.onecase.fitting import case_of

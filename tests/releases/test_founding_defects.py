@@ -5,13 +5,12 @@ import subprocess
 import pytest
 
 import opconform
-from driving import reproduce
+from driving import read_case_file, reproduce
 from opconform import Outcome
 from opconform.backends.process import Worker
 from opconform.backends.table import BACKENDS
 from opconform.compare.examiner import Examiner
 from opconform.compare.static import inferences_of
-from opconform.findings.casefile import read_case_file
 from opconform.generate.cases import draw_case
 
 pytestmark = pytest.mark.releases

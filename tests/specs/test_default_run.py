@@ -41,6 +41,7 @@ MORE_DEFECTS = [
     ("tensorflow:xla", "max", "float32", "value", "nan"),
     ("tensorflow:xla", "pow", "int32", "value", "large-int"),
     ("jax", "max", "float32", "value", "nan"),
+    ("jax", "det", "float32", "value", "magnitude"),
     ("jax", "gcd", "int32", "timeout", "large-int"),
     ("onnxruntime@opset=21", "max_pool2d", "float32", "static-shape", "ceil_mode=true"),
     ("onnxruntime", "nonzero", "float32", "static-shape", "plain"),

@@ -116,7 +116,7 @@ def _same_cases(before: _Side, after: _Side, op: str) -> bool:
     def drawn(contents: Contents) -> object:
         plan, specs = contents.header.plan, contents.header.provenance.software.specs
         units = {unit for unit in contents.done if unit.op == op}
-        return plan.seed, plan.dtypes, specs.get(op), units
+        return plan.generator, plan.seed, plan.dtypes, specs.get(op), units
 
     return drawn(before.contents) == drawn(after.contents)
 

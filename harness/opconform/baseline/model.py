@@ -7,7 +7,7 @@ from functools import cached_property
 
 from opconform.findings.casefile import CaseFile, packed
 from opconform.findings.finding import Cell, Finding
-from opconform.generate.plan import Selection
+from opconform.generate.plan import FIRST_GENERATOR, Selection
 from opconform.spec.code import digest
 
 _WITNESS = {"arguments", "presentations", "hidden", "invalid", "inference"}
@@ -69,5 +69,12 @@ class Baseline:
     def digest(self) -> str:
         """A hash of all that a run acts on, which the notes are no part of."""
         entries = (entry.finding.id + entry.witness for entry in self.entries)
-        controls = (str(astuple(control)) for control in self.controls)
+        controls = map(_spell, self.controls)
         return digest(*sorted((*entries, *controls, *map(" ".join, self.supported))))
+
+
+def _spell(control: Control) -> str:
+    """Stored runs hold digests, so the first generator goes unnamed."""
+    *selection, generator = astuple(control.selection)
+    named = [] if generator == FIRST_GENERATOR else [generator]
+    return str((control.backend, control.op, (*selection, *named)))

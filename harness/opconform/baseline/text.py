@@ -12,7 +12,7 @@ from opconform.baseline.model import Baseline, Control, Entry
 from opconform.dtypes import DTYPES, expand
 from opconform.errors import UsageError, explain, newer_format, unknown
 from opconform.findings.finding import Cell, Finding
-from opconform.generate.plan import Selection
+from opconform.generate.plan import FIRST_GENERATOR, Selection
 from opconform.vocabulary import Kind, Status, kind_named
 
 FORMAT = 1
@@ -76,6 +76,7 @@ def _control_blocks(baseline: Baseline) -> Iterator[str]:
         groups.setdefault(each.selection, {}).setdefault(each.backend, []).append(each.op)
     for selection, backends in groups.items():
         table = {
+            "generator": selection.generator,
             "seed": selection.seed,
             "cases": selection.cases,
             "dtypes": "any" if selection.dtypes == tuple(DTYPES) else " ".join(selection.dtypes),
@@ -154,14 +155,18 @@ def _supported(backends: object) -> frozenset[Cell]:
 
 
 def _controls(table: object) -> Iterator[Control]:
-    fields = _table(table, "a control", ("seed", "cases", "dtypes", "excluded", "ops"))
+    fields = _table(table, "a control", ("generator", "seed", "cases", "dtypes", "excluded", "ops"))
+    if not isinstance(generator := fields.get("generator", FIRST_GENERATOR), int):
+        raise ValueError("a control's generator must be a whole number")
     seed, cases = fields.get("seed"), fields.get("cases")
     if not (isinstance(seed, int) and isinstance(cases, int) and cases > 0):
         raise ValueError("a control needs a whole number as its seed, and a positive one of cases")
     dtypes, excluded = (_dtypes(fields.get(k, ""), f"control.{k}") for k in ("dtypes", "excluded"))
     for backend, ops in _table(fields.get("ops"), "control.ops").items():
         for op in _text(ops, f"control.ops.{backend}").lower().split():
-            yield Control(_backend(backend), op, Selection(seed, cases, dtypes, excluded))
+            yield Control(
+                _backend(backend), op, Selection(seed, cases, dtypes, excluded, generator)
+            )
 
 
 def _dtypes(value: object, place: str) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from opconform.baseline.model import Baseline, Control, Entry, witness_of
 from opconform.baseline.standing import result_of, standing
 from opconform.baseline.text import baseline_text, read_baseline
 from opconform.findings.finding import Finding
+from opconform.generate.plan import Selection
 from opconform.store.folder import write_whole
 from opconform.store.record import Contents, read_run
 from opconform.vocabulary import Kind, Status
@@ -87,6 +88,13 @@ def _control(old: Baseline, contents: Contents, backend: str, op: str) -> Contro
     ran = backend in plan.backends and any((u.op, u.start) == (op, 0) for u in contents.done)
     if ran and not any(backend in e.backends and op in e.ops for e in contents.harness_errors):
         latest = plan.selection(op).first_unit
-        if not selection or (latest.taken >= selection.taken and latest.cases >= selection.cases):
+        if not selection or _no_less(latest, selection):
             selection = latest
     return Control(backend, op, selection) if selection else None
+
+
+def _no_less(new: Selection, old: Selection) -> bool:
+    """The cases of an earlier generator cannot be drawn again, so any of a later one are more."""
+    if new.generator != old.generator:
+        return new.generator > old.generator
+    return new.taken >= old.taken and new.cases >= old.cases

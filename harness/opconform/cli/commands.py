@@ -91,7 +91,9 @@ def run(
     exit_zero: ExitZero = False,
     jobs: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Ops at a time.", show_default="the cores, up to 8"),
+        typer.Option(
+            metavar="N", help="Units of 1,000 cases at a time.", show_default="the cores, up to 8"
+        ),
     ] = None,
     timeout: Timeout = defaults.TIMEOUT,
     shard: Annotated[

@@ -18,12 +18,15 @@ from opconform.spec.spec import Spec
 from opconform_reference.answer import Array
 
 _MOST_ELEMENTS = 300_000
+_MOST_PAIRS = 10**8  # a convolution may multiply each element of one operand by each of another
 _RANK = -1
 # Zeros are valid as indices, ones are true, and a count is all different.
 _FILLS: tuple[Callable[[int], Array], ...] = (np.zeros, np.ones, np.arange)
 
 Shape = tuple[int, ...]
 Axis = tuple[str, int]
+# What is changed, and the new shapes. Like things change together first, and then alone.
+Changes = Iterator[tuple[set[Axis], dict[str, Shape]]]
 
 
 def determined(
@@ -44,8 +47,8 @@ def determined(
     steady = {i for i, n in enumerate(shape) if known[i] is None and (n or all_known)}
     stuck = {*_hidden_axes(case), *((n, _RANK) for n, axes in case.hidden.items() if axes is None)}
     redrawn = False
-    for fill in _FILLS:
-        for changed, operands in _other_operands(spec, case, fill):
+    for changes in (_with_other_ranks(case), _with_other_sizes(case)):
+        for changed, operands in _other_operands(spec, case, changes):
             if inferred is not None and not steady:
                 return inferred
             other = Oracle(spec, Case(case.dtype, case.arguments_with(operands)))
@@ -57,9 +60,11 @@ def determined(
                 return inferred
             stuck, redrawn = stuck - changed, True
             steady = {axis for axis in steady if theirs[axis] == shape[axis]}
-    # What could not be changed is pinned by another operand, or needs a change that was not tried.
-    if not redrawn or any(axis == _RANK for _, axis in stuck):
+        if any(axis == _RANK for _, axis in stuck):
+            return inferred
+    if not redrawn:
         return inferred
+    # What could not be changed is pinned by another operand, or needs a change that was not tried.
     pinned = {case.operands[name].shape[axis] for name, axis in stuck}
     least = [n if i in steady and n not in pinned else known[i] for i, n in enumerate(shape)]
     return inferred if shape and least == known else least  # a rank alone is no dimension
@@ -80,15 +85,19 @@ def _hidden_axes(case: Case) -> list[Axis]:
     ]
 
 
-def _other_shapes(case: Case) -> Iterator[tuple[set[Axis], dict[str, Shape]]]:
-    """What is changed, and the new shapes. Like things change together first, and then alone."""
+def _with_other_ranks(case: Case) -> Changes:
     shapes = {name: array.shape for name, array in case.operands.items()}
     rankless = [name for name, axes in case.hidden.items() if axes is None]
     for names in dict.fromkeys([tuple(rankless), *zip(rankless)] if rankless else ()):
         for new in zip(*(_other_ranks(shapes[name]) for name in names), strict=True):
             others = dict(zip(names, new, strict=True))
-            changed = {(n, _RANK) for n in names if len(others[n]) != len(shapes[n])}
+            # A framework may broadcast an operand where the reference takes no further axis.
+            changed = {(n, _RANK) for n in names if len(others[n]) > len(shapes[n])}
             yield changed, shapes | others
+
+
+def _with_other_sizes(case: Case) -> Changes:
+    shapes = {name: array.shape for name, array in case.operands.items()}
     hidden = {(name, axis): shapes[name][axis] for name, axis in _hidden_axes(case)}
     alike = [tuple(each for each in hidden if hidden[each] == n) for n in hidden.values()]
     groups = list(dict.fromkeys([*alike, *zip(hidden)]))
@@ -107,7 +116,7 @@ def _other_shapes(case: Case) -> Iterator[tuple[set[Axis], dict[str, Shape]]]:
 
 
 def _other_ranks(shape: Shape) -> list[Shape]:
-    return [(*(1,) * MAX_RANK, *shape), (2, *shape), (*shape, 2), shape[1:], shape[:-1]]
+    return [(*(1,) * MAX_RANK, *shape), (2, *shape), (*shape, 2), shape[1:], shape[:-1], ()]
 
 
 def _other_sizes(size: int, lengths: list[int]) -> list[int]:
@@ -116,11 +125,12 @@ def _other_sizes(size: int, lengths: list[int]) -> list[int]:
 
 
 def _other_operands(
-    spec: Spec, case: Case, fill: Callable[[int], Array]
+    spec: Spec, case: Case, changes: Changes
 ) -> Iterator[tuple[set[Axis], dict[str, Array]]]:
     free = _free(spec, case)
-    for changed, shapes in _other_shapes(case):
-        if case.hidden and sum(map(math.prod, shapes.values())) > _MOST_ELEMENTS:
+    for (changed, shapes), fill in ((each, fill) for each in changes for fill in _FILLS):
+        sizes = sorted(map(math.prod, shapes.values()))
+        if case.hidden and (sum(sizes) > _MOST_ELEMENTS or math.prod(sizes[-2:]) > _MOST_PAIRS):
             continue
         if fill is not np.arange or all(shapes[n] == array.shape for n, array in free.items()):
             filled = {

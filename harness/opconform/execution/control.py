@@ -11,7 +11,7 @@ from opconform.baseline.variants import Variants, rare
 from opconform.compare.examiner import Examiner
 from opconform.execution.sweep import sweep
 from opconform.findings.tally import Counts, Tally
-from opconform.generate.plan import Selection
+from opconform.generate.plan import GENERATOR, Selection
 from opconform.vocabulary import Status
 
 
@@ -36,7 +36,8 @@ def mark_variants(
         return
     dtypes = {tally.evidence[position].finding.dtype for position in originals}
     again = Tally(tally.backend)
-    lanes = sweep(spec, control.seed, control.indices(spec), {runner: again}, dtypes=dtypes)
+    indices = control.indices(spec) if control.generator == GENERATOR else []
+    lanes = sweep(spec, control.seed, indices, {runner: again}, dtypes=dtypes)
     changed = {dtype for lane in lanes for dtype in lane.dtypes_failing_outside(known)}
     for position, original in originals.items():
         each = tally.evidence[position]

@@ -17,7 +17,7 @@ from opconform.dtypes import expand
 from opconform.errors import BackendError, UsageError
 from opconform.execution.job import Greeting
 from opconform.generate.cases import draw_case
-from opconform.generate.plan import Plan, Unit
+from opconform.generate.plan import GENERATOR, Plan, Unit
 from opconform.spec.catalogue import Catalogue
 from opconform.spec.dialects import DIALECTS
 from opconform.store.header import MOST_SHARDS, Header, Shards
@@ -141,6 +141,7 @@ def _plan(options: Options, catalogue: Catalogue) -> Plan:
         python=registry.interpreters(options.python),
         plugins=tuple(os.path.abspath(file) for file in options.plugins),
         excluded={op: expand(tuple(excluded[op])) for op in ops if op in excluded},
+        generator=GENERATOR,
     )
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 from opconform.case import Case
 from opconform.compare.caller import Caller
@@ -12,10 +12,14 @@ from opconform.generate.strata import dtype_at
 
 # Compilers and converters have most of their kernels, and their users, in few dtypes.
 _WEIGHTS = {"float32": 10, "int32": 4, "float16": 2, "float64": 2, "int64": 2}
+_FURTHER = 8  # times as many cases as were taken are searched for the invalid inputs
 
 
 def sample(caller: Caller, draw: Callable[[int], Case], indices: Sequence[int]) -> set[int]:
-    """The first cases of each dtype that the task can take, which walk the most strata."""
+    """The first cases of each dtype that the task can take, which walk the most strata.
+
+    For each invalid input that they lack, the next case that has it is taken too.
+    """
     spec, pace = caller.spec, caller.pace
     if pace.quick:
         return set(indices)
@@ -34,4 +38,15 @@ def sample(caller: Caller, draw: Callable[[int], Case], indices: Sequence[int]) 
         return True
 
     wanted = max(pace.least, round(pace.share * len(indices)))
-    return set(islice(filter(offered, sorted(turns, key=turns.__getitem__)), wanted))
+    candidates = filter(offered, sorted(turns, key=turns.__getitem__))
+    taken = set(islice(candidates, wanted))
+    dialect = caller.worker.backend.dialect
+    lacking = {name for name, rule in spec.file.invalid.items() if dialect in rule.rejected_by}
+    for index in chain(sorted(taken), islice(candidates, _FURTHER * wanted)):
+        if not lacking:
+            break
+        with suppress(SpecError):
+            if (invalid := draw(index).invalid) and invalid.rule in lacking:
+                lacking.remove(invalid.rule)
+                taken.add(index)
+    return taken

@@ -197,10 +197,6 @@ def _decode(value: JsonValue) -> Any:
     return value
 
 
-def read_case_file(path: Path) -> CaseFile:
-    return validated(CaseFile, read_document(path), path)
-
-
 def validated(model: type[Record], document: object, path: Path) -> Record:
     try:
         return model.model_validate(document)

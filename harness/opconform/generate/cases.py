@@ -80,7 +80,7 @@ def redraw(
 def _options(spec: Spec, seed: int, stratum: Stratum, dice: Dice) -> dict[str, int]:
     """Three cases in four walk the pairs. The fourth stays near the defaults, as most calls do."""
     enums = _enums(spec)
-    if stratum.plainest or not enums:
+    if stratum.with_defaults or not enums:
         return dict.fromkeys(enums, 0)
     lap, step = divmod(stratum.visit, 4)
     if step == 3:

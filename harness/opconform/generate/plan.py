@@ -10,6 +10,8 @@ from opconform.spec.spec import Spec
 
 # Fixed, because what is skipped after a crash, and which case is shrunk, is decided per unit.
 UNIT_SIZE = 1000
+# Goes up whenever a seed draws other cases than before. What was stored without it is of the first.
+GENERATOR, FIRST_GENERATOR = 2, 1
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Selection:
     cases: int
     dtypes: tuple[str, ...]
     excluded: tuple[str, ...]
+    generator: int = FIRST_GENERATOR
 
     @property
     def taken(self) -> set[str]:
@@ -58,6 +61,7 @@ class Plan:
     python: Mapping[str, str]
     plugins: tuple[str, ...] = ()
     excluded: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    generator: int = FIRST_GENERATOR
 
     def includes(self, backend: str, op: str, dtype: str) -> bool:
         return backend in self.backends and op in self.ops and dtype in self.selection(op).taken
@@ -69,7 +73,8 @@ class Plan:
                     yield Unit(op, start, min(start + UNIT_SIZE, self.cases))
 
     def selection(self, op: str) -> Selection:
-        return Selection(self.seed, self.cases, self.dtypes, self.excluded.get(op, ()))
+        excluded = self.excluded.get(op, ())
+        return Selection(self.seed, self.cases, self.dtypes, excluded, self.generator)
 
     def indices(self, spec: Spec, unit: Unit) -> list[int]:
         return self.selection(spec.op).indices(spec, unit.start)

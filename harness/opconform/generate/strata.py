@@ -48,6 +48,16 @@ class Stratum:
         return self.visit == 0 and self.dtype not in _WEIGHTS
 
     @property
+    def with_defaults(self) -> bool:
+        """The first case with every special value must not be lost to an option that few have."""
+        return self.plainest or self.visit == 1
+
+    @property
+    def for_the_kernel(self) -> bool:
+        """A slow mode meets a class of values once, and constants alone would be folded away."""
+        return self.values != PLAIN and self.visit < 2 * len(_DECK)
+
+    @property
     def against_constants(self) -> bool:
         """An optimiser's rule, such as x / c = x * (1 / c), must hold for every special c."""
         return self.values == PAIRS and self.turn % 3 == 1

@@ -16,8 +16,9 @@ def with_ways(spec: Spec, case: Case, stratum: Stratum, dice: Dice) -> Case:
         return case
     if stratum.against_constants and (later := list(case.operands)[1:]):
         return case.put(dict.fromkeys(later, Presentation.CONSTANT))
-    if presentations := _presentations(case, dice):
-        case = case.put(presentations)
+    presentations = _presentations(case, dice)
+    if presentations and ((shown := case.put(presentations)).fed or not stratum.for_the_kernel):
+        case = shown
     if case.size > _MOST_ELEMENTS:
         return case
     ordinary = stratum.values == PLAIN and stratum.shape is not ShapeClass.EMPTY
@@ -25,8 +26,9 @@ def with_ways(spec: Spec, case: Case, stratum: Stratum, dice: Dice) -> Case:
         rules = (breaking(spec, case, rule) for rule in dice.shuffled(list(spec.file.invalid)))
         if invalid := next(filter(None, rules), None):
             hidden = dict.fromkeys(case.fed) if dice.chance(0.35) else {}
-            return case.put(presentations, hidden, invalid)
-    return case.put(presentations, _hidden(case, dice)) if dice.chance(0.4) and case.fed else case
+            return case.put(case.presentations, hidden, invalid)
+    hiding = dice.chance(0.4) and case.fed
+    return case.put(case.presentations, _hidden(case, dice)) if hiding else case
 
 
 def with_ways_of(spec: Spec, new: Case, old: Case) -> Case | None:

@@ -42,14 +42,19 @@ def source_of(function: Function) -> str:
 
 
 def with_callees(function: Function) -> list[Function]:
-    """It and the functions of its module that it calls. Raises `NameError` if they need more."""
+    """It and the functions that it calls, of its module or of the built-in reference.
+
+    Raises `NameError` if they need more.
+    """
     found = [function]
     for each in found:
         for name in _globals_used(each.__code__):
-            value = function.__globals__.get(name, function)
+            value = each.__globals__.get(name, function)
             if name == "np" or any(value is known for known in found):
                 continue
-            if getattr(value, "__globals__", None) is not function.__globals__:
+            home = getattr(value, "__globals__", {})
+            built_in = home.get("__package__") == "opconform_reference" and value.__name__ == name
+            if home is not each.__globals__ and not built_in:
                 raise NameError(name=name)
             found.append(value)
     return found

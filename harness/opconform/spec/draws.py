@@ -54,7 +54,7 @@ class TensorDraw(FreeShape):
     count: Expr | None = None
     """Draw a list of this many tensors; `i` is the position in it."""
     between: Bounds | None = None
-    """Spread the values evenly over this range, in place of the classes of values."""
+    """Spread the values over this range, in place of the classes of values."""
     seldom: Expr | None = None
     """Elements for which this holds are replaced by ordinary ones in most cases."""
     into: Expr | None = None

@@ -53,7 +53,11 @@ def _hermitian(x: Array) -> Array:
 
 
 def _structured(x: Array, structure: str) -> Array:
-    """A pattern of zeros or of equal columns, for which a factorisation may have a branch."""
+    """A pattern for which a factorisation may have a branch, or a closed formula may cancel."""
+    if structure == "nearly_constant":
+        corner = np.tile(_parts(_tame(x[..., :1, :1])), x.shape[-1])
+        spread = np.abs(corner) / 1024
+        return _from_parts(np.clip(_parts(_tame(x)), corner - spread, corner + spread), x)
     row, column = np.arange(x.shape[-2])[:, None], np.arange(x.shape[-1])
     if structure == "repeated_column":
         return np.where(column == x.shape[-1] - 1, x[..., :1], x)

@@ -68,4 +68,5 @@ def option_facts(plan: Plan, baseline: str) -> Facts:
         "--seed": str(plan.seed),
         "--timeout": f"{plan.timeout:g}",
         "--baseline": baseline,
+        "the generator of cases": str(plan.generator),
     }

@@ -19,7 +19,7 @@ from .memory import MOST_MEMORY, own_memory
 from .serving import load_driver, serve
 from .wire import Channel, shared_counter
 
-_WATCH_INTERVAL = 0.1
+_WATCH_INTERVAL = 0.2
 
 
 def main(driver: str, control_fd: int) -> None:
@@ -33,6 +33,7 @@ def main(driver: str, control_fd: int) -> None:
             traceback.print_exc()  # the child tries again, and reports the failure
         # A collection in a child would walk the whole framework, and so copy all its pages.
         gc.freeze()
+        gc.set_threshold(10_000)  # building a graph makes that many objects
         gc.enable()
     while True:
         request, descriptors, _, _ = socket.recv_fds(control.socket, 1, 2)
