@@ -53,7 +53,7 @@ class BackendInfo:
 
 def list_ops(*, specs: Sequence[str | PathLike[str]] = (), ops: Sequence[str] = ()) -> list[OpInfo]:
     """The built-in ops and those in the ``specs`` folders, or those that ``ops`` selects."""
-    offered = catalogue.Catalogue([Path(folder) for folder in specs])
+    offered = catalogue.Catalogue(specs)
     return [_info(offered[op]) for op in offered.select(ops)]
 
 

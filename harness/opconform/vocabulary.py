@@ -5,6 +5,9 @@ from enum import StrEnum
 
 from opconform.errors import UsageError, unknown
 
+# The exit code that `git bisect run` takes for "skip".
+CANNOT_TELL = 125
+
 
 class Outcome(StrEnum):
     """What became of one case on one backend."""

@@ -92,7 +92,7 @@ def test_a_kernel_that_disappears_is_support_lost(faulty_run, baseline, monkeypa
 
 
 def test_a_few_unsupported_cases_are_no_lost_support(faulty_run, write, tmp_path):
-    narrow = "[{when: x.size > 30, call: Neg(x)}, {absent: too small}]"
+    narrow = "[{when: x.ndim and max(x.shape) > 5, call: Neg(x)}, {absent: too small}]"
     write("specs/negative.py", NEGATIVE_REFERENCE)
     specs = write("specs/negative.yaml", NEGATIVE.replace("Neg(x)", narrow)).parent
     options, baseline = {"ops": ["negative"], "specs": [specs]}, tmp_path / "baseline"

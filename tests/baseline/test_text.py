@@ -25,7 +25,7 @@ def test_a_baseline_edited_on_windows_reads_the_same(baseline):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('note = ""', "<<<<<<< HEAD\n=======\n>>>>>>> other", "line 27 is a merge-conflict mark"),
+        ('note = ""', "<<<<<<< HEAD\n=======\n>>>>>>> other", "line 28 is a merge-conflict mark"),
         ("format = 1", "format = 2\nmore = 1", "format 2, which a newer release wrote"),
         ("format = 1", "", "not a baseline"),
         ("[end]", "", "truncated"),
@@ -33,7 +33,7 @@ def test_a_baseline_edited_on_windows_reads_the_same(baseline):
         ("note =", "notes =", "did you mean 'note'?"),
         ('note = ""', 'note = ""\nNote = "again"', "repeated"),
         ('note = ""', "note = true", "note must be text"),
-        ('note = ""', "note = no quotes", "line 27"),
+        ('note = ""', "note = no quotes", "line 28"),
         ('trigger = "nan"', 'trigger = "plain"', "the id is not that of"),
         ("float32 float64", "float32 flaot64", "supported.switchable.maximum: unknown dtype"),
         ('"data": "', '"data": "A', "the witness is damaged"),
@@ -64,7 +64,7 @@ def test_a_finding_that_a_merge_has_doubled_is_refused(baseline):
 
 def test_another_encoding_is_refused(baseline):
     baseline.write_bytes(baseline.read_text().replace('note = ""', 'note = "é"').encode("cp1252"))
-    with pytest.raises(UsageError, match="line 27 is not UTF-8"):
+    with pytest.raises(UsageError, match="line 28 is not UTF-8"):
         read_baseline(baseline)
 
 

@@ -16,7 +16,7 @@ from opconform_reference.precision import round_to
 
 
 def single_nodes(spec, facts):
-    for case in (draw_case(spec, 0, index) for index in range(24)):
+    for case in (draw_case(spec, 0, index) for index in range(45)):
         scope = scope_of({**facts, **case.arguments})
         template = spec.template("onnx", scope)
         if isinstance(template, str) or case.size > 3000:

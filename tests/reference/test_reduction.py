@@ -169,10 +169,15 @@ def test_a_scan_passes_in_turn_and_by_doubling_and_fails_with_a_term_dropped(dty
         doubled[distance:] = step(doubled[distance:], doubled[:-distance])
     answer = ours(x, 0)
     assert within(answer, step.accumulate(terms).astype(x.dtype)).all()
-    assert within(answer, step.accumulate(x)).all()
     assert within(answer, doubled.astype(x.dtype)).all()
     terms[0] = step.identity
     assert within(answer, step.accumulate(terms).astype(x.dtype)).mean() < 0.5
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+def test_a_running_sum_may_not_stall_in_half_precision(dtype):
+    x = np.abs(normal(0, (4096,), dtype))
+    assert not within(reduction.cumulative_sum(x, 0), np.add.accumulate(x))[-1]
 
 
 @np.errstate(all="ignore")

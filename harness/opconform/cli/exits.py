@@ -10,8 +10,6 @@ import typer
 import opconform
 from opconform.cli import terminal
 
-CANNOT_TELL = 125
-
 _USAGE, _INCOMPLETE = 2, 3
 
 

@@ -12,9 +12,10 @@ from typer.core import TyperCommand
 import opconform
 from opconform import defaults
 from opconform.cli import outcomes, terminal
-from opconform.cli.exits import CANNOT_TELL, errors
+from opconform.cli.exits import errors
 from opconform.cli.options import Json, Plugins, Python, Specs, Timeout
 from opconform.cli.values import interpreters
+from opconform.vocabulary import CANNOT_TELL
 
 commands = typer.Typer()
 

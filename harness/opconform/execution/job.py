@@ -39,7 +39,7 @@ class UnitResult:
 class Job:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._catalogue = Catalogue([Path(folder) for folder in plan.specs])
+        self._catalogue = Catalogue(plan.specs)
         self._workers: dict[str, Worker] = {}
         self._failures: dict[str, str] = {}
         self._software = Software(

@@ -72,7 +72,7 @@ class Request:
         require_positive(cases=options.cases, timeout=options.timeout)
         self.options, self.shards = options, _shards(options.shard)
         self.fail_on = kinds_named(options.fail_on) or tuple(Kind)
-        self.catalogue = Catalogue([Path(folder) for folder in options.specs])
+        self.catalogue = Catalogue(options.specs)
         self.plan = plan = _plan(options, self.catalogue)
         self.baseline: Baseline | None = None
         if options.baseline is not None:

@@ -14,7 +14,8 @@ class Dice:
     """All is built on PCG64's uniform numbers. ``rng`` gives them in bulk."""
 
     def __init__(self, *key: object) -> None:
-        self.rng = rng = np.random.Generator(np.random.PCG64(_Digest(key)))
+        bits = np.random.PCG64(_Digest(key))  # type: ignore[arg-type]
+        self.rng = rng = np.random.Generator(bits)
         self._random: Callable[[], float] = chain.from_iterable(
             iter(lambda: rng.random(24).tolist(), None)
         ).__next__

@@ -75,7 +75,7 @@ def check_op(
     its dtype, are turned into. Without it, lists get the op's usual dtype. The tensors named in
     ``constants`` are embedded in the graph, as weights are, if the backend has one.
     """
-    catalogue, registry = Catalogue([Path(folder) for folder in specs]), Registry(plugins)
+    catalogue, registry = Catalogue(specs), Registry(plugins)
     [name, *others] = catalogue.select([op])
     if others:
         raise UsageError(f"{op} names several ops: {', '.join([name, *others][:12])}")
@@ -113,7 +113,7 @@ def check_model(
     ``inputs`` are arrays by name, or an .npz file. ``out`` gets the first wrong node as a case of
     its op, if that fails too; and otherwise the whole model.
     """
-    catalogue, registry = Catalogue([Path(folder) for folder in specs]), Registry(plugins)
+    catalogue, registry = Catalogue(specs), Registry(plugins)
     target, file = for_models(registry[backend]), _destination(out)
     if not Path(model).is_file():
         raise UsageError(f"{model}: no such file")

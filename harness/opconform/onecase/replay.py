@@ -10,9 +10,7 @@ from opconform import defaults
 from opconform.backends.process import Worker
 from opconform.backends.registry import Registry, interpreter_of
 from opconform.onecase.stored import open_case
-from opconform.vocabulary import Kind, Outcome
-
-CANNOT_TELL = 125
+from opconform.vocabulary import CANNOT_TELL, Kind, Outcome
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -48,7 +48,7 @@ class StoredCase(Protocol):
 
 def open_case(path: Path, specs: Sequence[str | PathLike[str]]) -> StoredCase:
     document = read_document(path)
-    catalogue = Catalogue([Path(folder) for folder in specs])
+    catalogue = Catalogue(specs)
     if isinstance(document, dict) and "model" in document:
         stored = validated(ModelFile, document, path)
         return _OfModel(

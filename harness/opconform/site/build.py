@@ -69,7 +69,7 @@ def write_site(
         and (folder.is_file() or any(folder.iterdir()))
     ):
         raise UsageError(f"{folder} is not empty and holds no report; name another --out")
-    catalogue, survey = Catalogue([Path(each) for each in specs]), Survey(runs, baseline)
+    catalogue, survey = Catalogue(specs), Survey(runs, baseline)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder.parent, prefix=".report-") as draft:

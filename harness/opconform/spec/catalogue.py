@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
+from os import PathLike
 from pathlib import Path
 
 import opconform_specs
@@ -59,8 +60,9 @@ def refuse_namesakes(specs: Iterable[Spec]) -> dict[str, Spec]:
 
 
 class Catalogue:
-    def __init__(self, folders: Sequence[Path] = ()) -> None:
-        self.own = refuse_namesakes(load(file) for path in folders for file in spec_files(path))
+    def __init__(self, folders: Sequence[str | PathLike[str]] = ()) -> None:
+        files = (file for folder in folders for file in spec_files(Path(folder)))
+        self.own = refuse_namesakes(map(load, files))
         self.ops = sorted({*_built_in_files(), *self.own})
 
     def __getitem__(self, op: str) -> Spec:

@@ -55,9 +55,7 @@ def _hermitian(x: Array) -> Array:
 def _structured(x: Array, structure: str) -> Array:
     """A pattern for which a factorisation may have a branch, or a closed formula may cancel."""
     if structure == "nearly_constant":
-        corner = np.tile(_parts(_tame(x[..., :1, :1])), x.shape[-1])
-        spread = np.abs(corner) / 1024
-        return _from_parts(np.clip(_parts(_tame(x)), corner - spread, corner + spread), x)
+        return _nearly_constant(x)
     row, column = np.arange(x.shape[-2])[:, None], np.arange(x.shape[-1])
     if structure == "repeated_column":
         return np.where(column == x.shape[-1] - 1, x[..., :1], x)
@@ -69,6 +67,17 @@ def _structured(x: Array, structure: str) -> Array:
         "zero_column": column == x.shape[-1] // 2,
     }[structure]
     return np.where(zero, np.zeros((), x.dtype), x)
+
+
+def _nearly_constant(x: Array) -> Array:
+    """A large mean with a small spread: within 2^-10 of the first element, which is scaled up."""
+    x = _tame(x)
+    binade = np.frexp(np.abs(_parts(x[..., :1, :1])).max(-1, keepdims=True, initial=0))[1]
+    wanted = min(float_format(x.dtype).max_exponent // 4, 12)
+    x = _tame(_from_parts(np.ldexp(_parts(x), wanted - binade), x))
+    first = np.tile(_parts(x[..., :1, :1]), x.shape[-1])
+    spread = np.abs(first) / 1024
+    return _from_parts(np.clip(_parts(x), first - spread, first + spread), x)
 
 
 def _with_bounded_minors(x: Array) -> Array:
