@@ -19,7 +19,9 @@ import opconform
 from opconform.spec.catalogue import BUILT_IN, spec_files
 
 HERE = Path(__file__).parent
-FRAMEWORKS = ("torch", "tensorflow", "onnxruntime")
+# With the cases of each op that the bare loop checks in some seconds.
+FRAMEWORKS = {"torch": 30_000, "tensorflow": 30_000, "onnxruntime": 3000}
+ROUNDS = 3
 
 
 def cost_of(*arguments, **variables):
@@ -52,9 +54,14 @@ def harness(specs, framework, cases, **variables):
     return counts.passed + counts.failed, seconds
 
 
-def rate(measure, few, many):
-    (cases, seconds), (more_cases, more_seconds) = measure(few), measure(many)
-    return (more_cases - cases) / (more_seconds - seconds)
+def rates(*contenders):
+    """Each is a measure and its two budgets. They take turns, and the best of each run counts."""
+    runs = [partial(measure, n) for measure, *budgets in contenders for n in budgets]
+    best = [
+        min(each) for each in zip(*([run() for run in runs] for _ in range(ROUNDS)), strict=True)
+    ]
+    pairs = zip(best[::2], best[1::2], strict=True)
+    return [(more - cases) / (longer - seconds) for (cases, seconds), (more, longer) in pairs]
 
 
 def stages(specs, framework):
@@ -71,12 +78,12 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as specs:
         write_small_specs(Path(specs))
         for framework in sys.argv[1:] or FRAMEWORKS:
-            ours = rate(partial(harness, specs, framework), 100, 8000)
-            many = 5000 if framework == "onnxruntime" else 30_000
-            loop = rate(partial(rival, "loop", framework), 100, many)
-            suite = rate(partial(rival, "hypothesis", framework), 50, 1000)
-            print(
-                f"{framework}: opconform {ours:,.0f}; bare loop {loop:,.0f} ({ours / loop:.2f} of"
+            ours, loop, suite = rates(
+                (partial(harness, specs, framework), 100, 5000),
+                (partial(rival, "loop", framework), 100, FRAMEWORKS[framework]),
+                (partial(rival, "hypothesis", framework), 50, 600),
             )
-            print(f"  it); Hypothesis {suite:,.0f} ({ours / suite:.1f} times as many)")
+            print(f"{framework}: opconform {ours:,.0f}")
+            print(f"  bare loop {loop:,.0f}: opconform checks {ours / loop:.2f} times as many")
+            print(f"  Hypothesis {suite:,.0f}: opconform checks {ours / suite:.1f} times as many")
             print(f"  {stages(specs, framework)}")

@@ -88,6 +88,8 @@ class Case:
     @property
     def fed(self) -> dict[str, Array]:
         constant = Presentation.CONSTANT
+        if constant not in self.presentations.values():
+            return self.operands
         return {n: x for n, x in self.operands.items() if self.presentations.get(n) != constant}
 
     def put(
@@ -97,7 +99,9 @@ class Case:
         invalid: Invalid | None = None,
     ) -> "Case":
         """The same arguments, given in another way."""
-        return Case(self.dtype, self.arguments, presentations, self.choices, hidden or {}, invalid)
+        case = Case(self.dtype, self.arguments, presentations, self.choices, hidden or {}, invalid)
+        vars(case)["operands"] = self.operands  # the cached property, which is the same
+        return case
 
     def broken(self) -> "Case":
         """The invalid call. If the valid one hides anything, it hides as much of every operand."""

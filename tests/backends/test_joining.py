@@ -64,6 +64,11 @@ def test_calls_of_a_class_that_has_returned_share_one_graph(negate, sessions):
     assert (negate(1, 2, 3), sessions) == ([-1, -2, -3], [3])
 
 
+def test_the_first_call_of_a_class_runs_alone(negate, sessions):
+    assert (negate(1, 2, 3, dtype=np.int32), sessions) == ([-1, -2, -3], [1, 2])
+    assert negate(13, 2, 3, dtype=np.float64) == [Died]
+
+
 def test_calls_with_no_kernel_never_spoil_a_graph(negate, sessions):
     assert negate(1, 2, dtype=np.uint8) == negate(1, 2, dtype=np.uint8) == [Refused, Refused]
     assert sessions == [1, 1, 1, 1]

@@ -16,7 +16,7 @@ from opconform_reference.precision import round_to
 
 
 def single_nodes(spec, facts):
-    for case in (draw_case(spec, 0, index) for index in range(45)):
+    for case in (draw_case(spec, 0, index) for index in range(70)):
         scope = scope_of({**facts, **case.arguments})
         template = spec.template("onnx", scope)
         if isinstance(template, str) or case.size > 3000:
@@ -49,4 +49,4 @@ def test_the_result_of_the_case_is_right_for_its_node(catalogue, opset, may_be_u
             if verdict.kind:
                 wrong[spec.op] = verdict.detail
     assert wrong == {}
-    assert len(READERS.keys() - read) <= may_be_unread
+    assert len(unread := READERS.keys() - read) <= may_be_unread, sorted(unread)

@@ -21,27 +21,32 @@ class Joiner:
 
     def run(self, calls: Sequence[Call]) -> list[Observation]:
         """Observe the calls. The list ends early after a crash or a hang."""
-        classes = [_class_of(call) for call in calls]
-        chosen = [
-            i for i, call in enumerate(calls) if self._returns.get(classes[i]) and _small(call)
-        ]
-        found: dict[int, Observation] = {}
+        classes, found = [_class_of(call) for call in calls], dict[int, Observation]()
+        end = len(calls)
+
+        def alone(positions: list[int]) -> None:
+            nonlocal end
+            for i, observed in zip(
+                positions, self._run([calls[i] for i in positions]), strict=False
+            ):
+                found[i], returned = observed, isinstance(observed, Returned)
+                self._returns[classes[i]] = returned and self._returns.get(classes[i], True)
+                end = i + 1 if isinstance(observed, Died | Hung) else end
+
+        def waiting() -> list[int]:
+            return [i for i in range(end) if i not in found]
+
+        alone(sorted(classes.index(each) for each in set(classes) - self._returns.keys()))
+        chosen = [i for i in waiting() if self._returns[classes[i]] and _small(calls[i])]
         [whole] = self._run([_joined([calls[i] for i in chosen])]) if len(chosen) > 1 else [None]
         if isinstance(whole, Returned):
             outputs = iter(whole.outputs)
-            found = {
-                i: Returned(list(islice(outputs, len(_graph(calls[i]).outputs)))) for i in chosen
-            }
-        rest = [i for i in range(len(calls)) if i not in found]
-        alone = self._run([calls[i] for i in rest])
-        for i, observation in zip(rest, alone, strict=False):
-            found[i], returned = observation, isinstance(observation, Returned)
-            self._returns[classes[i]] = returned and self._returns.get(classes[i], True)
-        if alone and isinstance(alone[-1], Died | Hung):
-            return [found[i] for i in range(rest[len(alone) - 1] + 1)]
-        if isinstance(whole, Died):  # of no call alone, which triage will find and say
-            found[chosen[0]] = whole
-        return [found[i] for i in range(len(calls))]
+            for i in chosen:
+                found[i] = Returned(list(islice(outputs, len(_graph(calls[i]).outputs))))
+        alone(waiting())
+        if isinstance(whole, Died) and all(isinstance(found.get(i), Returned) for i in chosen):
+            found[chosen[0]] = whole  # of no call alone, which triage will find and say
+        return [found[i] for i in range(end)]
 
 
 def _graph(call: Call) -> Graph:

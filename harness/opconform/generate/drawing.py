@@ -178,7 +178,8 @@ class Drawing:
     def _free_shape(
         self, name: str, key: str, entry: draws.FreeShape, ranks: tuple[int, int]
     ) -> tuple[int, ...]:
-        base = np.broadcast_shapes(*map(self._shape_of, entry.broadcast)) if entry.broadcast else ()
+        bases = [*map(self._shape_of, entry.broadcast)] or [()]
+        base = np.broadcast_shapes(*bases) if bases[1:] else bases[0]
         shape: Sequence[int] | None = self._proposals.recorded(key)
         if shape is None and entry.broadcast:
             shape = self._proposals.broadcast(name, base)
@@ -188,7 +189,8 @@ class Drawing:
                 name, ranks, entry.longest, sole, name in self._spec.stretched
             )
         shape = [*[1] * (ranks[0] - len(shape)), *shape[max(len(shape) - ranks[1], 0) :]]
-        shape = fit_broadcast([min(length, entry.longest) for length in shape], base)
+        shape = [min(length, entry.longest) for length in shape]
+        shape = fit_broadcast(shape, base) if base else shape
         self._record(key, Role.SHAPE, shape, 1)
         return tuple(shape)
 

@@ -115,18 +115,26 @@ def indices(spec: Spec, wanted: Sequence[str], start: int = 0) -> Iterator[int]:
         yield lap * len(wheel) + spokes[turn]
 
 
-def stratum_at(spec: Spec, seed: int, index: int) -> Stratum:
+@lru_cache(maxsize=8)
+def _spokes(spec: Spec) -> list[tuple[str, int, int, int, tuple[str, ...]]]:
+    """Each one's dtype, how often that comes in a lap and before it, its place, and its classes."""
     wheel = _wheel(spec)
-    lap, spoke = divmod(index, len(wheel))
-    dtype = wheel[spoke]
-    visit = lap * wheel.count(dtype) + wheel[:spoke].count(dtype)
+    return [
+        (d, wheel.count(d), wheel[:spoke].count(d), spec.dtypes.index(d), classes_for(DTYPES[d]))
+        for spoke, d in enumerate(wheel)
+    ]
+
+
+def stratum_at(spec: Spec, seed: int, index: int) -> Stratum:
+    spokes = _spokes(spec)
+    lap, spoke = divmod(index, len(spokes))
+    dtype, shares, before, offset, special = spokes[spoke]
+    visit = lap * shares + before
     # Every dtype starts on the plain card and then the pairs, which find the most. From there each
     # goes its own way round the deck and the special classes, so that a few cases cover much.
-    offset = spec.dtypes.index(dtype)
     turn, step = divmod(visit, len(_DECK))
     card = step if step < 2 else 2 + (step - 2 + 5 * offset) % (len(_DECK) - 2)
     shapes, values = _DECK[card]
-    special = classes_for(DTYPES[dtype])
     if values is _SPECIAL:
         position = turn * len(_SPECIAL_CARDS) + _SPECIAL_CARDS.index(card) + 7 * offset + 3 * seed
         # One more step on each lap puts a class on another card.

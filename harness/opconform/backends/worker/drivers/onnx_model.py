@@ -39,7 +39,8 @@ def make_model(
 
     Unless ``checked``, it is left to the runtime to refuse a dtype that ONNX does not allow.
     """
-    model = onnx.ModelProto(graph=make_graph(graph._replace(inputs=[])))
+    model = onnx.ModelProto()
+    fill_graph(model.graph, graph._replace(inputs=[]))
     model.opset_import.add(domain="", version=opset)
     # Before IR version 4 an initializer had to be an input too, and so was no constant.
     model.ir_version = max(helper.find_min_ir_version_for(model.opset_import), 4)
@@ -77,20 +78,21 @@ def load_model(content: bytes, inputs: dict[str, Tensor]) -> Any:
     return model
 
 
-def make_graph(graph: Graph) -> Any:
-    nodes = [
-        helper.make_node(operator, inputs, outputs, **attribute(attributes))
-        for operator, inputs, outputs, attributes in graph.nodes
-    ]
-    for body in (a.g for node in nodes for a in node.attribute if node.op_type == "Loop"):
+def fill_graph(message: Any, graph: Graph) -> Any:
+    message.name = "case"
+    for operator, inputs, outputs, attributes in graph.nodes:
+        node = message.node.add(op_type=operator, input=inputs, output=outputs)
+        for name, value in sorted(attributes.items()):
+            node.attribute.append(helper.make_attribute(name, attribute(value)))
         # The format fixes the first two inputs of a loop's body, and runtimes want them declared.
-        for given, dtype in zip(body.input, ("int64", "bool")):
-            declare(given, element_type(dtype), [])
-    inputs, outputs = (
-        [onnx.ValueInfoProto(name=name) for name in names]
-        for names in (graph.inputs, graph.outputs)
-    )
-    return helper.make_graph(nodes, "case", inputs, outputs)
+        for body in node.attribute if operator == "Loop" else ():
+            for given, dtype in zip(body.g.input, ("int64", "bool")):
+                declare(given, element_type(dtype), [])
+    for name in graph.inputs:
+        message.input.add(name=name)
+    for name in graph.outputs:
+        message.output.add(name=name)
+    return message
 
 
 def attribute(value: Any) -> Any:
@@ -100,7 +102,7 @@ def attribute(value: Any) -> Any:
         return getattr(onnx, value.kind)(**attribute(value.fields))
     if isinstance(value, DTypeName):
         return element_type(value.name)
-    return make_graph(value) if isinstance(value, Graph) else value
+    return fill_graph(onnx.GraphProto(), value) if isinstance(value, Graph) else value
 
 
 def check_dtypes(model: Any) -> None:
@@ -113,21 +115,22 @@ def check_dtypes(model: Any) -> None:
 
 def check_nodes(model: Any, opset: int) -> None:
     """A node that fits the newest schema and not this one is merely too new for the opset."""
+    context = checker_context(opset)
     for node in model.graph.node:
-        if any(each.type == each.GRAPH for each in node.attribute):
+        if node.attribute and any(each.type == each.GRAPH for each in node.attribute):
             continue  # a subgraph cannot be checked without the names around it
         try:
-            check_node(node, opset)
+            onnx.checker.check_node(node, context)
         except onnx.checker.ValidationError as error:
             if not onnx.defs.has(node.op_type) or "No Op registered" not in str(error):
-                check_node(node, onnx.defs.onnx_opset_version())
+                onnx.checker.check_node(node, checker_context(onnx.defs.onnx_opset_version()))
             raise Unsupported(f"opset {opset} has no such node: {error}") from None
 
 
-def check_node(node: Any, opset: int) -> None:
+def checker_context(opset: int) -> Any:
     context = onnx.checker.C.CheckerContext()
     context.ir_version, context.opset_imports = onnx.IR_VERSION, {"": opset}
-    onnx.checker.check_node(node, context)
+    return context
 
 
 def infer_onnx(model: Any, inputs: dict[str, Tensor]) -> list[Inferred]:
