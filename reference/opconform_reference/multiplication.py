@@ -18,18 +18,24 @@ from opconform_reference.precision import (
 
 
 def product(
-    formula: Callable[[Array], Array], x: Array, factors: int | Array, dtype: DType
+    formula: Callable[[Array], Array],
+    x: Array,
+    factors: int | Array,
+    dtype: DType,
+    *,
+    narrow: bool = False,
 ) -> Answer:
     """Evaluate ``formula(x)``, each element of which multiplies ``factors`` elements of ``x``.
 
     A multiplication errs by u, or by 3u of the modulus if it is complex. Every partial product lies
     between that of the factors below 1 and that of the factors above 1. So what one loses by
     underflow grows by at most the latter, and an element is undefined if the latter overflows
-    although the whole may not. Halves are taken to be multiplied in float32 and rounded twice.
+    although the whole may not. Halves are taken to be multiplied in float32, or if ``narrow`` in
+    their own dtype, and rounded twice.
     """
     if not is_inexact(dtype):
         return _integer_product(formula, x, dtype)
-    wide, working = widen(x), float_format(accumulator(dtype))
+    wide, working = widen(x), float_format(dtype if narrow else accumulator(dtype))
     value, size = np.asarray(formula(wide)), finite_size(wide)
     greatest = formula(np.maximum(size, 1))
     underflows = formula(np.where(size == 0, 1, np.minimum(size, 1))) < working.smallest_normal

@@ -120,13 +120,21 @@ def cross(x: Array, y: Array, axis: int = -1) -> Answer:
 
 
 def trace(
-    x: Array, offset: int = 0, axis1: int = -2, axis2: int = -1, *, dtype: DType | None = None
+    x: Array,
+    offset: int = 0,
+    axis1: int = -2,
+    axis2: int = -1,
+    *,
+    dtype: DType | None = None,
+    narrow: bool = False,
 ) -> Answer:
     """Integers are added in ``dtype``: by default the 64-bit integer of their signedness."""
     if dtype is None and x.dtype.kind in "iu":
         dtype = np.dtype(np.uint64 if x.dtype.kind == "u" else np.int64)
     diagonal = np.diagonal(x, offset, axis1, axis2)
-    return sum_of_products(partial(np.sum, axis=-1), [diagonal], diagonal.shape[-1], dtype)
+    return sum_of_products(
+        partial(np.sum, axis=-1), [diagonal], diagonal.shape[-1], dtype, narrow=narrow
+    )
 
 
 def einsum(equation: str, operands: Sequence[Array]) -> Answer:

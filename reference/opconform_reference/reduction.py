@@ -1,5 +1,7 @@
 """Reductions over any number of axes."""
 
+from functools import partial
+
 import numpy as np
 
 from opconform_reference.answer import Answer, Array
@@ -40,11 +42,11 @@ def sum(
     to: DType | None = None,
     *,
     dtype: DType | None = None,
+    narrow: bool = False,
 ) -> Answer:
     (x, dtype), axes = promoted(x, to, dtype), axes_of(x, axis)
-    return sum_of_products(
-        lambda terms: np.sum(terms, axes, keepdims=keepdims), [x], count_over(x, axes), dtype
-    )
+    total = partial(np.sum, axis=axes, keepdims=keepdims)
+    return sum_of_products(total, [x], count_over(x, axes), dtype, narrow=narrow)
 
 
 def nansum(
@@ -54,8 +56,10 @@ def nansum(
     to: DType | None = None,
     *,
     dtype: DType | None = None,
+    narrow: bool = False,
 ) -> Answer:
-    return sum(np.where(np.isnan(x), np.zeros_like(x), x), axis, keepdims, to, dtype=dtype)
+    terms = np.where(np.isnan(x), np.zeros_like(x), x)
+    return sum(terms, axis, keepdims, to, dtype=dtype, narrow=narrow)
 
 
 def prod(

@@ -28,10 +28,11 @@ def cumulative_sum(
     to: DType | None = None,
     *,
     dtype: DType | None = None,
+    narrow: bool = False,
 ) -> Answer:
     x, dtype = promoted(x, to, dtype)
     way = (axis, reverse, exclusive, include_initial)
-    return sum_of_products(_running(np.add, *way), [x], _counts(x, *way), dtype)
+    return sum_of_products(_running(np.add, *way), [x], _counts(x, *way), dtype, narrow=narrow)
 
 
 def cumulative_prod(
@@ -43,10 +44,11 @@ def cumulative_prod(
     to: DType | None = None,
     *,
     dtype: DType | None = None,
+    narrow: bool = False,
 ) -> Answer:
     x, dtype = promoted(x, to, dtype)
     way = (axis, reverse, exclusive, include_initial)
-    return product(_running(np.multiply, *way), x, _counts(x, *way), dtype)
+    return product(_running(np.multiply, *way), x, _counts(x, *way), dtype, narrow=narrow)
 
 
 def cummax(x: Array, axis: int, reverse: bool = False) -> Array:

@@ -13,6 +13,7 @@ from opconform_reference.precision import (
     is_half,
     is_inexact,
     roundoff,
+    underflow,
     widen,
 )
 
@@ -22,13 +23,16 @@ def sum_of_products(
     operands: Sequence[Array],
     terms: int | Array,
     dtype: DType | None = None,
+    *,
+    narrow: bool = False,
 ) -> Answer:
     """Evaluate ``formula(*operands)``, each element of which adds up ``terms`` products.
 
     The bound is (terms + 1) * u * formula(|operands|), which holds in every order (Jeannerod and
     Rump, "Improved error bounds for inner products in floating-point arithmetic", 2013). Halves
-    are taken to accumulate in float32 and to be rounded twice. An element is undefined if some
-    order of summation overflows. ``dtype`` is the result's, by default the first operand's.
+    are taken to accumulate in float32, or if ``narrow`` in their own dtype, and to be rounded
+    twice. An element is undefined if some order of summation overflows. ``dtype`` is the result's,
+    by default the first operand's.
     """
     dtype = operands[0].dtype if dtype is None else dtype
     if not is_inexact(dtype):
@@ -36,13 +40,14 @@ def sum_of_products(
     wide = [widen(operand) for operand in operands]
     value = np.asarray(formula(*wide))
     size = np.asarray(formula(*map(finite_size, wide)))
-    working = float_format(accumulator(dtype))
+    working = float_format(dtype if narrow else accumulator(dtype))
     complex_products = dtype.kind == "c" and len(operands) > 1
     # A complex product may be made of three real ones, of sums of the parts (Higham, "Stability
     # of a method for multiplying complex matrices with three real matrix multiplications", 1992).
     roundings = 4 * (terms + 4) if complex_products else terms + 1
     relative = roundings * (working.eps / 2 + roundoff(value.dtype))
-    error = relative * size + terms * working.smallest_normal
+    lost = underflow(dtype) if narrow else working.smallest_normal
+    error = relative * size + terms * lost
     if is_half(dtype):
         error = error + 2 * roundoff(dtype) * finite_size(value)
     if not complex_products:

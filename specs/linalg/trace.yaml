@@ -50,5 +50,10 @@ differences:
     docs: https://github.com/keras-team/keras/blob/master/keras/src/ops/numpy.py
     options:
       dtype: dtype("uint32" if x.dtype.kind == "u" and backend != "keras:torch" else "int32")
+  - dialect: tensorflow
+    when: is_half(x) and (offset or (axis1, axis2) != (-2, -1))
+    reason: The NumPy-style function refers to numpy.trace, whose accumulator has the result's dtype.
+    docs: https://numpy.org/doc/stable/reference/generated/numpy.trace.html
+    options: {narrow: true}
 invalid:
   not-a-matrix: stock

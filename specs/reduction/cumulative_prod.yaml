@@ -62,5 +62,15 @@ differences:
     reason: The output dtype of cumprod matches the input dtype.
     docs: https://docs.jax.dev/en/latest/_autosummary/jax.numpy.cumprod.html
     options: {dtype: x.dtype}
+  - dialect: tensorflow
+    when: is_half(x) and axis is None
+    reason: The NumPy-style function refers to numpy.cumprod, whose accumulator has the result's dtype.
+    docs: https://numpy.org/doc/stable/reference/generated/numpy.cumprod.html
+    options: {narrow: true}
+  - dialect: jax
+    when: is_half(x) and not reverse
+    reason: It is documented as an implementation of numpy.cumprod, whose accumulator has the result's dtype.
+    docs: https://numpy.org/doc/stable/reference/generated/numpy.cumprod.html
+    options: {narrow: true}
 invalid:
   axis-out-of-range: stock

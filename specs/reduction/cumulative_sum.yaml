@@ -61,5 +61,15 @@ differences:
     reason: The output dtype of cumsum matches the input dtype.
     docs: https://docs.jax.dev/en/latest/_autosummary/jax.numpy.cumsum.html
     options: {dtype: x.dtype}
+  - dialect: tensorflow
+    when: is_half(x) and axis is None
+    reason: The NumPy-style function refers to numpy.cumsum, whose accumulator has the result's dtype.
+    docs: https://numpy.org/doc/stable/reference/generated/numpy.cumsum.html
+    options: {narrow: true}
+  - dialect: jax
+    when: is_half(x) and not reverse
+    reason: It is documented as an implementation of numpy.cumsum, whose accumulator has the result's dtype.
+    docs: https://numpy.org/doc/stable/reference/generated/numpy.cumsum.html
+    options: {narrow: true}
 invalid:
   axis-out-of-range: stock

@@ -37,6 +37,11 @@ differences:
     docs: https://github.com/keras-team/keras/blob/master/keras/src/ops/numpy.py
     options:
       dtype: dtype("uint32" if x.dtype.kind == "u" and backend != "keras:torch" else "int32")
+  - dialect: tensorflow
+    when: is_half(x)
+    reason: The NumPy-style function refers to numpy.nansum, whose accumulator has the result's dtype.
+    docs: https://numpy.org/doc/stable/reference/generated/numpy.nansum.html
+    options: {narrow: true}
 invalid:
   axis-out-of-range: stock
   repeated-axis: {rejected_by: [torch, tensorflow, jax]}

@@ -180,6 +180,18 @@ def test_a_running_sum_may_not_stall_in_half_precision(dtype):
     assert not within(reduction.cumulative_sum(x, 0), np.add.accumulate(x))[-1]
 
 
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+@pytest.mark.parametrize(
+    ("scan", "step"), [(reduction.cumulative_sum, np.add), (reduction.cumulative_prod, np.multiply)]
+)
+def test_a_documented_narrow_accumulator_passes_and_a_dropped_term_does_not(dtype, scan, step):
+    x = (1 + normal(0, (40, 50), "float32") / 8).astype(dtype)
+    result, answer = step.accumulate(x), scan(x, 0, narrow=True)
+    assert within(answer, result).all()
+    assert not within(scan(x, 0), result).all()
+    assert within(answer, np.roll(result, 1, 0))[1].mean() < 0.2
+
+
 @np.errstate(all="ignore")
 def test_a_product_is_masked_or_holds_in_every_order_however_extreme_its_factors():
     values = np.float32([0, 1e-30, -1e-12, 3, 1e12, -1e30, np.inf, np.nan])
