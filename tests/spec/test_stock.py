@@ -51,7 +51,7 @@ def test_an_error_in_stock_names_the_line_that_asked_for_it(write, text, cause):
 
 def test_a_group_stands_for_its_entries_and_may_not_repeat_one(write, monkeypatch):
     groups = {"pair": {"x": {"tensor": "float32"}, "y": {"tensor": "x", "shape": "x.shape"}}}
-    monkeypatch.setattr(stock, "stock", lambda section: groups)
+    monkeypatch.setattr(stock, "stock", lambda section, name: groups.get(name))
     text = ADD.removesuffix("invalid:\n").replace("y: {tensor: x, broadcast: x}", "pair: stock")
     with pytest.raises(opconform.SpecError, match=":5: 'x' is defined here and in a stock group"):
         catalogue.load(write("add.yaml", text))

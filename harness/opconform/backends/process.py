@@ -1,21 +1,19 @@
-"""The harness's end of a worker: starts it, sends it calls, and notices when it dies or hangs."""
+"""The harness's end of a worker: sends it calls, and notices when it dies or hangs."""
 
-import os
 import re
 import select
 import signal
 import socket
-import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
-from opconform.backends.backend import ONE_THREAD, Backend, Task
+from opconform.backends.backend import Backend, Task
 from opconform.backends.calls import from_wire
+from opconform.backends.launching import launch
 from opconform.backends.messages import is_misuse
 from opconform.backends.observation import (
     Deduced,
@@ -32,7 +30,6 @@ from opconform.backends.worker.protocol import Call
 from opconform.backends.worker.wire import Channel, shared_counter
 from opconform.errors import BackendError
 
-_LAUNCH = Path(__file__).with_name("worker") / "launch.py"
 _START_TIMEOUT = 300
 _MAX_GROWTH = 500 * 2**20
 _MAX_MESSAGE = 2000
@@ -60,28 +57,13 @@ class Worker:
         self._complaint = lru_cache(256)(self._read_complaint)
         self.python = python or sys.executable
         self._child: Channel | None = None
-        self._log = tempfile.TemporaryFile("a+b")  # noqa: SIM115
+        try:
+            self._supervisor = launch(backend, python)
+        except OSError as error:
+            raise self._cannot_start(str(error.strerror)) from None
+        self._control, self._log = Channel(self._supervisor.control), self._supervisor.log
         self._counter = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self._finished = shared_counter(self._counter.fileno())
-        ours, theirs = socket.socketpair()
-        self._control = Channel(ours)
-        try:
-            self._process = subprocess.Popen(
-                [os.path.expanduser(self.python), _LAUNCH, backend.driver, str(theirs.fileno())],
-                stdin=subprocess.DEVNULL,
-                stdout=self._log,
-                stderr=self._log,
-                pass_fds=[theirs.fileno()],
-                env={**ONE_THREAD, **os.environ, **backend.environment},
-                start_new_session=True,  # a group of its own, which `kill` ends as a whole
-            )
-        except OSError as error:
-            self._control.close()
-            self._log.close()
-            self._counter.close()
-            raise self._cannot_start(str(error.strerror)) from None
-        finally:
-            theirs.close()
 
     def wait(self) -> Channel:
         if self._child is None:
@@ -173,20 +155,15 @@ class Worker:
 
     def kill(self) -> None:
         """End the worker's processes. Safe to call from another thread."""
-        if self._process.returncode is None:
-            if self._child:  # the supervisor is asked first, so that it collects the child
-                with suppress(OSError):
-                    self._control.socket.sendall(b"k")
-                    select.select([self._control.socket], [], [], 1)
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-            with suppress(ChildProcessError):
-                os.waitpid(self._process.pid, 0)
-            self._process.returncode = -signal.SIGKILL
+        if self._child and not self._supervisor.killed:  # it is asked first, to collect the child
+            with suppress(OSError):
+                self._control.socket.sendall(b"k")
+                select.select([self._control.socket], [], [], 1)
+        self._supervisor.kill()
 
     def close(self) -> None:
         self.kill()
-        for stream in (self._child, self._control, self._log, self._counter):
+        for stream in (self._child, self._control, self._supervisor, self._counter):
             if stream:
                 stream.close()
 

@@ -1,9 +1,12 @@
 """The commands and their options."""
 
+import atexit
+import gc
 import io
 import json
 import signal
 import sys
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
@@ -58,8 +61,21 @@ def _main(
 ) -> None:
     # A CI system that cancels a job sends SIGTERM. Clean up as after Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Importing makes many objects and little garbage, and none needs collecting on the way out.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _first_backend_starting(
+    names: list[str], plugins: list[Path], python: dict[str, str]
+) -> AbstractContextManager[None]:
+    from opconform.backends import launching, registry  # noqa: PLC0415 (slow to import)
+
+    offered = registry.Registry(plugins)
+    first = offered[offered.select(names)[0]]
+    return launching.head_start(first, registry.interpreter_of(first, offered.interpreters(python)))
 
 
 @app.command()
@@ -114,7 +130,9 @@ def run(
     incomplete. Repeat --op, --exclude, --backend, --dtype, --specs, --plugin or --python to give
     several.
     """
-    with errors(), terminal.progress() as progress:
+    with errors(), terminal.progress() as progress, ExitStack() as stack:
+        if scheduler is None:
+            stack.enter_context(_first_backend_starting(backend, plugin, interpreters(python)))
         result = opconform.run(
             ops=op,
             exclude=exclude,

@@ -9,6 +9,8 @@ from opconform.spec.source import Source, Text, read_source
 
 WORD = "stock"
 
+_FILES = {file.stem: file for file in sorted(Path(__file__).parent.glob("*.yaml"))}
+
 
 def with_stock(source: Source) -> Source:
     """The spec with its stock written out, on the lines that ask for it."""
@@ -30,9 +32,9 @@ def with_stock(source: Source) -> Source:
 
 
 @cache
-def stock(section: str) -> dict[str, dict[str, Any]]:
-    files = sorted(Path(__file__).parent.glob("*.yaml"))
-    return {f.stem: data[section] for f in files if section in (data := read_source(f).data)}
+def stock(section: str, name: str) -> dict[str, Any] | None:
+    file = _FILES.get(name.lower())
+    return read_source(file).data.get(section) if file else None
 
 
 def _entries(source: Source, name: str, entry: Any, line: int) -> dict[str, Any]:
@@ -42,7 +44,7 @@ def _entries(source: Source, name: str, entry: Any, line: int) -> dict[str, Any]
 def _rule(source: Source, name: str, rule: Any, line: int) -> dict[str, Any]:
     if _is_word(rule):
         rule = {}
-    elif not isinstance(rule, dict) or name.lower() not in stock("invalid"):
+    elif not isinstance(rule, dict) or not stock("invalid", name):
         return {name: rule}
     own = {key.lower() for key in rule}
     if "set" in own:
@@ -56,9 +58,10 @@ def _is_word(value: Any) -> bool:
 
 
 def _taken(source: Source, section: str, name: str, line: int) -> dict[str, Any]:
-    if name.lower() not in stock(section):
-        raise source.error((section, name), unknown("stock", name, stock(section)))
-    taken: dict[str, Any] = _on_line(stock(section)[name.lower()], line)
+    if not stock(section, name):
+        known = [each for each in _FILES if stock(section, each)]
+        raise source.error((section, name), unknown("stock", name, known))
+    taken: dict[str, Any] = _on_line(stock(section, name), line)
     return taken
 
 

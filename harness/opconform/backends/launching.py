@@ -1,0 +1,76 @@
+"""Starts and ends a worker's supervisor. It imports little, so that it can be used early."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+from opconform.backends.backend import ONE_THREAD, Backend
+
+_LAUNCH = Path(__file__).with_name("worker") / "launch.py"
+
+
+class Supervisor:
+    """Raises `OSError` if the interpreter cannot be run. What it prints goes to ``log``."""
+
+    def __init__(self, backend: Backend, python: str | None) -> None:
+        self.control, theirs = socket.socketpair()
+        with theirs, ExitStack() as opened:
+            opened.enter_context(self.control)
+            self.log = opened.enter_context(tempfile.TemporaryFile("a+b"))
+            interpreter = os.path.expanduser(python or sys.executable)
+            self._process = subprocess.Popen(
+                [interpreter, _LAUNCH, backend.driver, str(theirs.fileno())],
+                stdin=subprocess.DEVNULL,
+                stdout=self.log,
+                stderr=self.log,
+                pass_fds=[theirs.fileno()],
+                env={**ONE_THREAD, **os.environ, **backend.environment},
+                start_new_session=True,  # a group of its own, which `kill` ends as a whole
+            )
+            self._opened = opened.pop_all()
+
+    @property
+    def killed(self) -> bool:
+        return self._process.returncode is not None
+
+    def kill(self) -> None:
+        if not self.killed:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            with suppress(ChildProcessError):
+                os.waitpid(self._process.pid, 0)
+            self._process.returncode = -signal.SIGKILL
+
+    def close(self) -> None:
+        self.kill()
+        self._opened.close()
+
+
+# Each with a pipe of one byte. Forked jobs all see it, and the one that reads the byte may use it.
+_early: dict[tuple[str, str | None], tuple[Supervisor, int]] = {}
+
+
+@contextmanager
+def head_start(backend: Backend, python: str | None) -> Iterator[None]:
+    """Have a framework imported while the harness imports itself, for the first `launch` of it."""
+    with ExitStack() as stack:
+        with suppress(OSError):  # `launch` meets it again
+            supervisor = stack.enter_context(closing(Supervisor(backend, python)))
+            ticket, issuing = os.pipe()
+            os.write(issuing, b"1")
+            os.close(issuing)
+            stack.callback(os.close, ticket)
+            stack.callback(_early.clear)
+            _early[backend.name, python] = supervisor, ticket
+        yield
+
+
+def launch(backend: Backend, python: str | None) -> Supervisor:
+    early = _early.get((backend.name, python))
+    return early[0] if early and os.read(early[1], 1) else Supervisor(backend, python)
