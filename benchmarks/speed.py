@@ -1,6 +1,7 @@
 """Checked cases per CPU-second of opconform and its rivals, and where opconform's time goes.
 
 Each is run at two budgets, and the smaller is taken from the larger, so that starting is left out.
+That includes the trial draw of a user's spec, which takes its first 1,000 cases.
 Every process is counted. opconform gets its own specs, with shapes as small as the rivals' are.
 """
 
@@ -79,7 +80,7 @@ if __name__ == "__main__":
         write_small_specs(Path(specs))
         for framework in sys.argv[1:] or FRAMEWORKS:
             ours, loop, suite = rates(
-                (partial(harness, specs, framework), 100, 5000),
+                (partial(harness, specs, framework), 1000, 6000),
                 (partial(rival, "loop", framework), 100, FRAMEWORKS[framework]),
                 (partial(rival, "hypothesis", framework), 50, 600),
             )
