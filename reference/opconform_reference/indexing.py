@@ -37,7 +37,9 @@ def gather_nd(x: Array, indices: Array, batch_dims: int = 0) -> Array:
     if rows[:batch_dims] != x.shape[:batch_dims]:
         raise ValueError("the batches differ")
     batches = np.indices(rows, sparse=True)[:batch_dims]
-    return np.asarray(x[(*batches, *np.moveaxis(indices, -1, 0))])
+    picked = x[(*batches, *np.moveaxis(indices, -1, 0))]
+    # An empty row picks all of its batch, as in TensorFlow, and indexing alone would do that once.
+    return np.array(np.broadcast_to(picked, rows + x.shape[batch_dims + indices.shape[-1] :]))
 
 
 def compress(x: Array, condition: Array, axis: int | None = None) -> Array:

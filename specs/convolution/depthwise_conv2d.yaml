@@ -33,12 +33,17 @@ bindings:
   tensorflow:
     - when: padding == "same_lower" or min(max(strides), max(dilations)) > 1
       absent: SAME pads the end first, and a dilation needs strides of 1.
+    # The reshape is ours, and must not hide the multiplier. tf.reshape computes a -1 from the total
+    # size, so any unknown axis of the weight would, and TensorFlow would be charged with the loss.
+    # NNEF's converter knows every size, and refuses a computed shape.
     - when: bias is None
       call: >-
         tf.transpose(
           tf.nn.depthwise_conv2d(
             tf.transpose(x, [0, 2, 3, 1]),
-            tf.reshape(tf.transpose(weight, [2, 3, 1, 0]), [*weight.shape[2:], x.shape[1], -1]),
+            tf.reshape(tf.transpose(weight, [2, 3, 1, 0]),
+              [*weight.shape[2:], x.shape[1], -1 if backend == "nnef:tensorflow"
+               else tf.math.floordiv(tf.shape(weight)[0], x.shape[1])]),
             [1, *strides, 1], nhwc_padding(padding, pads), dilations=dilations),
           [0, 3, 1, 2])
     - >-
@@ -46,7 +51,9 @@ bindings:
         tf.nn.bias_add(
           tf.nn.depthwise_conv2d(
             tf.transpose(x, [0, 2, 3, 1]),
-            tf.reshape(tf.transpose(weight, [2, 3, 1, 0]), [*weight.shape[2:], x.shape[1], -1]),
+            tf.reshape(tf.transpose(weight, [2, 3, 1, 0]),
+              [*weight.shape[2:], x.shape[1], -1 if backend == "nnef:tensorflow"
+               else tf.math.floordiv(tf.shape(weight)[0], x.shape[1])]),
             [1, *strides, 1], nhwc_padding(padding, pads), dilations=dilations),
           bias),
         [0, 3, 1, 2])

@@ -28,6 +28,7 @@ JOIN = {"x": ones(2, 3), "y": ones(2, 4), "pred": np.array(True)}
         ("add", {"x": ones(4, 3), "y": ones(1, 3)}, {"x": (0,)}, [None, 3]),
         ("concat", {"arrays": [ones(2, 3), ones(4, 3)], "axis": 0}, {"arrays_1": (0,)}, [None, 3]),
         ("conv1d", STRIDED, {"weight": (2,)}, [1, 1, None]),
+        ("gather_nd", {"x": ones(3), "indices": np.zeros((3, 1), int)}, {"indices": (1,)}, None),
         ("cond", JOIN, {}, [2, None]),
         ("cond", JOIN | {"y": ones(2, 2, 3)}, {}, None),
     ],

@@ -29,6 +29,12 @@ def test_take_treats_stray_indices_as_numpy_does(mode):
     assert np.array_equal(indexing.take(x, indices, 1, mode), x.take(indices, 1, mode=mode))
 
 
+def test_each_empty_row_of_indices_gathers_all_of_its_batch():
+    x, indices = np.array([[1, 2], [3, 4]]), np.zeros((2, 3, 0), int)
+    assert indexing.gather_nd(x, indices).tolist() == [[x.tolist()] * 3] * 2
+    assert indexing.gather_nd(x, indices, 1).tolist() == [[[1, 2]] * 3, [[3, 4]] * 3]
+
+
 def test_indices_that_cover_a_corner_do_not_broadcast():
     x, indices = np.arange(12).reshape(3, 4), np.array([[3, -4]])
     assert indexing.take_along_axis(x, indices, 1, "corner").tolist() == [[3, 0]]

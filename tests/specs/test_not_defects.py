@@ -6,7 +6,9 @@ import pytest
 from opconform import Outcome
 from opconform.case import Case, Presentation
 from opconform.compare.examiner import Examiner
+from opconform.compare.static import inferences_of
 from opconform.dtypes import DTYPES
+from opconform.findings.retrial import with_defaults
 
 pytestmark = pytest.mark.xdist_group("backends")
 
@@ -86,3 +88,12 @@ def test_torch_is_given_carried_values_of_one_layout(catalogue, worker, shape, w
     case = Case("float32", arguments, presentations={"x": Presentation(way)})
     verdict = Examiner(catalogue["while_loop"], worker("torch")).examine(case)
     assert verdict.outcome is Outcome.PASSED
+
+
+@pytest.mark.parametrize("axis", [1, 2, 3])
+def test_our_reshape_of_a_depthwise_filter_loses_no_known_size(catalogue, worker, axis):
+    spec, one = catalogue["depthwise_conv2d"], np.ones((1, 1, 1, 1), np.float32)
+    arguments = {"x": one, "weight": one, "strides": [1, 1], "dilations": [1, 1]}
+    case = with_defaults(spec, Case("float32", arguments, hidden={"weight": (axis,)}))
+    [graph] = inferences_of(Examiner(spec, worker("tensorflow")))
+    assert graph.examine(case).outcome is Outcome.PASSED
