@@ -145,7 +145,8 @@ def test_a_good_share_of_cases_has_ordinary_values(catalogue, op):
     moved = any(getattr(entry, "into", None) for entry in catalogue[op].file.draw.values())
     edges = {*VALUE_TAGS, "empty"} - ({"zero"} if moved else set())
     plain = [each for each in tags if not edges & set(each)]
-    assert len(plain) > 0.3 * len(tags)
+    # A product of ordinary values, as in a positive definite matrix, may have the tag `magnitude`.
+    assert len(plain) > (0.25 if moved else 0.3) * len(tags)
 
 
 @settings(derandomize=True, deadline=None, max_examples=40)

@@ -54,9 +54,10 @@ def triage(
         failure = found
     if failure.verdict.kind is Kind.ACCURACY:
         # An error in proportion to the result looks like rounding wherever the result is small.
-        other = with_plain_values(spec, failure.case, _ATTEMPTS)
-        if other and (result := examiner.examine(other)).kind is Kind.VALUE:
-            return triage(examiner, other, result)
+        for attempt in range(_ATTEMPTS, _ATTEMPTS + attempts):
+            other = with_plain_values(spec, failure.case, attempt)
+            if other and (result := examiner.examine(other)).kind is Kind.VALUE:
+                return triage(examiner, other, result)
     if failure is original and not examiner.examine(case).fails_like(verdict):
         return None
     return failure
