@@ -34,8 +34,8 @@ from pathlib import Path
 
 import numpy as np
 
+from opconform.baseline.files import read_baseline, write_files
 from opconform.baseline.standing import open_run, result_of, standing
-from opconform.baseline.text import baseline_text, read_baseline
 from opconform.findings.casefile import CaseFile
 from opconform.findings.finding import Finding
 from opconform.spec.catalogue import BUILT_IN, spec_files
@@ -125,7 +125,7 @@ def annotate(path):
         )
         for each in baseline.entries
     )
-    path.write_text(baseline_text(replace(baseline, entries=entries)), encoding="utf-8")
+    write_files(path, replace(baseline, entries=entries))
     print(f"{sum(not each.finding.note for each in entries)} of {len(entries)} have no note")
 
 

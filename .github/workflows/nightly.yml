@@ -13,7 +13,7 @@ permissions:
 jobs:
   shard:
     runs-on: ubuntu-latest
-    timeout-minutes: 180
+    timeout-minutes: 360
     strategy:
       fail-fast: false
       matrix:
@@ -24,22 +24,25 @@ jobs:
         with:
           python-version: "3.11"
       - name: Install
+        timeout-minutes: 20
         run: |
           pip install -c constraints.txt --no-deps torch --index-url https://download.pytorch.org/whl/cpu
           pip install -c constraints.txt ".[all]"
-      # Every night draws other cases. The merge, not the shard, fails for a new finding.
+      # Every night runs the recorded cases, and explores with a seed of its own. The merge, not
+      # the shard, fails for a regression. The step's own limit leaves the job time to upload.
       - name: Run
+        timeout-minutes: 330
         env:
           SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
           OUT: runs/shard-${{ matrix.shard }}
         run: >-
-          opconform run --backend all --baseline reports/baseline.toml --seed "$GITHUB_RUN_NUMBER"
-          --shard "$SHARD" --out "$OUT" --exit-zero
+          opconform run --backend all --baseline reports/baseline.toml --against baseline
+          --seed "$GITHUB_RUN_NUMBER" --shard "$SHARD" --out "$OUT" --exit-zero
       - uses: actions/upload-artifact@v7
-        if: ${{ !cancelled() }}
+        if: ${{ always() }}
         with:
           name: shard-${{ matrix.shard }}
-          path: runs/*/run.sqlite
+          path: runs/*/run.sqlite*  # with its journal, if it was killed while writing
           overwrite: true
           retention-days: 7
 
@@ -71,12 +74,18 @@ jobs:
           name: report
           path: report
           overwrite: true
+          retention-days: 90  # these are the history; a cache would go after 7 days unused
 
   site:
     needs: merge
     if: ${{ !cancelled() }}  # new findings are published too
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    permissions:
+      actions: read
+      contents: read
+    outputs:
+      artifact: github-pages-${{ github.run_attempt }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
@@ -87,21 +96,28 @@ jobs:
       - uses: actions/download-artifact@v8
         with:
           name: report
-          path: tonight
-      - uses: actions/cache@v4
-        with:
-          path: history
-          key: history-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: history-
-      - name: Keep the last 14 nights
+          path: history/${{ github.run_id }}
+      - name: Fetch the 13 nights before
+        env:
+          GH_TOKEN: ${{ github.token }}
         run: |
-          install -D tonight/run.sqlite "history/$(date +%F)/run.sqlite"
-          printf '%s\n' history/* | head -n -14 | xargs -r rm -r
+          earlier=$(gh run list --workflow "$GITHUB_WORKFLOW" --branch "$GITHUB_REF_NAME" \
+            --status completed --limit 90 --json databaseId,event \
+            --jq '.[] | select(.event == "schedule" or .event == "workflow_dispatch") | .databaseId')
+          nights=1
+          for id in $earlier; do
+            if [ "$nights" -lt 14 ] && gh run download "$id" --name report --dir "history/$id"; then
+              nights=$((nights + 1))
+            fi
+          done
       - name: Build
         run: opconform report history/* --baseline reports/baseline.toml --out site
       - uses: actions/upload-pages-artifact@v4
         with:
+          # Pages refuses two artifacts of one name, and those of an earlier attempt remain.
+          name: github-pages-${{ github.run_attempt }}
           path: site
+          retention-days: 7
 
   publish:
     needs: site
@@ -117,3 +133,5 @@ jobs:
     steps:
       - id: deploy
         uses: actions/deploy-pages@v4
+        with:
+          artifact_name: ${{ needs.site.outputs.artifact }}  # of the attempt that built it

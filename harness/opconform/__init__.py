@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from opconform.execution.run import run
     from opconform.findings.finding import Finding
     from opconform.findings.tally import Counts
+    from opconform.history.changes import Regression
     from opconform.inspection import (
         BackendInfo,
         OpInfo,
@@ -56,6 +57,7 @@ __all__ = [
     "OpconformError",
     "Outcome",
     "Provenance",
+    "Regression",
     "ReplayResult",
     "RunDiff",
     "RunResult",
@@ -97,6 +99,7 @@ _HOMES = {
     "execution.run": ("run",),
     "findings.tally": ("Counts",),
     "findings.finding": ("Finding",),
+    "history.changes": ("Regression",),
     "inspection": ("BackendInfo", "OpInfo", "check", "list_backends", "list_ops", "spec_schema"),
     "onecase.own": ("CaseResult", "check_model", "check_op"),
     "onecase.replay": ("ReplayResult", "replay"),

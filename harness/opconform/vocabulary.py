@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import Literal
 
 from opconform.errors import UsageError, unknown
 
@@ -38,16 +39,19 @@ class Kind(StrEnum):
 
 
 class Status(StrEnum):
-    """How a finding stands, the most urgent first.
+    """How a finding stands against the baseline, the most urgent first."""
 
-    It is known if the baseline holds it, and fixed if its witness there now passes. It is flaky if
-    its case does not keep failing when it runs alone.
-    """
-
-    NEW = "new"
-    FLAKY = "flaky"
-    FIXED = "fixed"
+    NEW = "new"  # the baseline lacks it, and nothing shows that it is old
+    REGRESSED = "regressed"  # the baseline holds it, but some of its cases did better then
+    STALE = "stale"  # the baseline holds it, and its witness can no longer tell
+    DISCOVERED = "discovered"  # the baseline lacks it, and the old build had it too
+    FLAKY = "flaky"  # it never came back, alone or in its sequence
+    FIXED = "fixed"  # the baseline holds it, and its witness now passes
     KNOWN = "known"
+
+
+# What --fail-on takes.
+FailOn = tuple[Kind | Literal[Status.DISCOVERED], ...]
 
 
 def kind_named(name: str) -> Kind:
@@ -57,8 +61,11 @@ def kind_named(name: str) -> Kind:
         raise UsageError(unknown("kind", name, Kind)) from None
 
 
-def kinds_named(lists: Iterable[str]) -> tuple[Kind, ...]:
-    """The kinds in some comma-separated lists."""
+def fail_on_named(lists: Iterable[str]) -> FailOn:
+    """The kinds in some comma-separated lists, or all if none is named; and ``discovered``."""
     lists = [lists] if isinstance(lists, str) else lists
-    named = {kind_named(name) for each in lists for name in each.strip(", ").split(",")}
-    return tuple(kind for kind in Kind if kind in named)
+    names = {name.strip().lower() for each in lists for name in each.strip(", ").split(",")}
+    for name in sorted(names - {*Kind, Status.DISCOVERED}):
+        raise UsageError(unknown("kind", name, [*Kind, Status.DISCOVERED]))
+    kinds = tuple(kind for kind in Kind if kind in names) or tuple(Kind)
+    return (*kinds, Status.DISCOVERED) if Status.DISCOVERED in names else kinds

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from opconform.backends.joining import Joiner
-from opconform.backends.observation import Died, Raised, Refused, Returned
+from opconform.backends.observation import Died, Hung, Raised, Refused, Returned
 from opconform.backends.process import Worker
 from opconform.backends.table import BACKENDS
 from opconform.compare.examiner import Examiner
@@ -15,6 +15,7 @@ pytestmark = pytest.mark.xdist_group("backends")
 
 FAULTS = """
 import os
+import time
 import onnxruntime
 
 real = onnxruntime.InferenceSession.run
@@ -24,7 +25,9 @@ def run(self, names, feeds):
     values = [x.item() for x in feeds.values() if x.size == 1]
     if 13 in values or (7 in values and 8 in values):
         os.abort()
-    if 4 in values:
+    if 5 in values and 9 in values:
+        time.sleep(600)
+    if 4 in values or (6 in values and 9 in values):
         raise RuntimeError("four")
     return real(self, names, feeds)
 
@@ -42,7 +45,7 @@ def sessions():
 @pytest.fixture
 def negate(write, monkeypatch, call, sessions):
     monkeypatch.setenv("PYTHONPATH", str(write("path/sitecustomize.py", FAULTS).parent))
-    with closing(Worker(BACKENDS["onnxruntime"], None, 60)) as worker:
+    with closing(Worker(BACKENDS["onnxruntime"], None, 5)) as worker:
         monkeypatch.delenv("PYTHONPATH")
 
         def counted(calls):
@@ -83,8 +86,9 @@ def test_a_crash_belongs_to_its_call(negate):
     assert negate(1, 13, 2) == [-1, Died]
 
 
-def test_a_crash_that_needs_the_joined_graph_is_kept(negate):
-    assert negate(7, 8) == [Died, -8]
+@pytest.mark.parametrize(("x", "y", "failure"), [(7, 8, Died), (6, 9, Raised), (5, 9, Hung)])
+def test_a_failure_that_needs_the_joined_graph_is_kept(negate, x, y, failure):
+    assert negate(x, y) == [failure, -y]
 
 
 # Subgraphs, several outputs, inputs left out, and constants of the binding's own.

@@ -10,10 +10,19 @@ def cells(findings):
     return [finding.cell[1:] for finding in findings]
 
 
-def test_nothing_changes_between_two_seeds(first, faulty_run):
-    diff = opconform.diff(first.folder, faulty_run(KNOWN, seed=1).folder)
+def test_nothing_changes_between_two_nights(first, faulty_run, baseline):
+    diff = opconform.diff(first.folder, faulty_run(KNOWN, seed=1, baseline=baseline).folder)
     assert (diff.exit_code, diff.new, diff.changed, diff.fixed) == (0, (), (), ())
-    assert diff.environment == {"--seed": ("0", "1")}
+    assert diff.environment["--seed"] == ("0", "1")
+
+
+def test_runs_with_no_case_in_common_are_judged_by_ids_and_never_green(first, faulty_run):
+    quiet = opconform.diff(first.folder, faulty_run(KNOWN, seed=1).folder)
+    assert (quiet.exit_code, first.provenance.command in quiet.incomplete[0]) == (3, True)
+    worse = faulty_run(f"{KNOWN} Tile:is_off:float64 Tile:is_gone:float32", seed=1)
+    diff = opconform.diff(first.folder, worse.folder)
+    assert (diff.exit_code, cells(diff.new)) == (1, [("tile", "float64")])
+    assert diff.support_lost == (("switchable", "tile", "float32"),)
 
 
 def test_it_gives_new_and_fixed_findings_support_and_versions(first, faulty_run, monkeypatch):
@@ -23,6 +32,10 @@ def test_it_gives_new_and_fixed_findings_support_and_versions(first, faulty_run,
     shown = json.loads(done.stdout)
     assert done.returncode == 1
     assert [(f["op"], f["kind"]) for f in shown["new"]] == [("tile", "error")]
+    assert {(r["dtype"], r["before"], r["after"]) for r in shown["regressions"]} == {
+        ("float32", "passed", "error"),
+        ("float64", "passed", "unsupported"),
+    }
     assert [(f["op"], f["dtype"]) for f in shown["fixed"]] == [("maximum", "float32")]
     assert shown["support_lost"] == [{"backend": "switchable", "op": "tile", "dtype": "float64"}]
     assert shown["environment"] == [{"what": "switchable", "old": "1", "new": "2"}]
@@ -44,13 +57,6 @@ def test_a_finding_that_other_cases_do_not_show_is_not_called_fixed(first, fault
     assert (few.fixed, cells(few.unseen)) == ((), cells(first.findings))
     witnessed = opconform.diff(first.folder, faulty_run(cases=2, baseline=baseline).folder)
     assert (cells(witnessed.fixed), witnessed.unseen) == (cells(first.findings), ())
-
-
-def test_the_same_seed_of_another_generator_proves_nothing_fixed(first, faulty_run, monkeypatch):
-    monkeypatch.setattr("opconform.execution.request.GENERATOR", 99)
-    diff = opconform.diff(first.folder, faulty_run().folder)
-    assert (diff.fixed, cells(diff.unseen)) == ((), cells(first.findings))
-    assert list(diff.environment) == ["the generator of cases"]
 
 
 def test_a_defect_that_returns_is_new_whatever_the_baseline_knows(faulty_run, baseline):

@@ -1,7 +1,8 @@
 import pytest
 
 import opconform
-from driving import FAULTY, NEGATIVE, NEGATIVE_REFERENCE, SWITCHABLE, cli, reproduce, rows
+from driving import FAULTY, SWITCHABLE, cli, reproduce, rows
+from opconform.baseline.files import record_path
 
 KNOWN = "Max:loses_nan"
 
@@ -28,7 +29,7 @@ def test_a_regression_is_red_and_is_named_first(first, faulty_run, baseline):
     assert summary.startswith("# opconform: 1 new finding, 2 known")
     assert summary.split("`")[1] == rows(result.folder / "findings.csv")[0]["id"] == new.id
     shown = cli("diff", first.folder, result.folder)
-    assert (shown.returncode, shown.stdout.splitlines()[3].split()[0]) == (1, new.id)
+    assert (shown.returncode, shown.stdout.splitlines()[3].split()[-1]) == (1, new.id)
 
 
 def test_a_known_defect_of_an_op_does_not_hide_a_new_one(faulty_run, baseline):
@@ -50,6 +51,8 @@ def test_a_repaired_defect_is_fixed_and_its_reproducer_watches_for_it(faulty_run
 
 
 def test_a_defect_that_no_case_reaches_is_still_known_by_its_witness(faulty_run, baseline):
+    record_path(baseline).unlink()
+    opconform.write_baseline(faulty_run(KNOWN, cases=2).folder, baseline)
     result = faulty_run(KNOWN, baseline=baseline, cases=2)
     assert [(f.status, f.cases) for f in result.findings] == [("known", 0)] * 2
     assert reproduce(script_of(result, result.findings[0]), FAULTS=KNOWN).returncode == 1
@@ -64,17 +67,39 @@ def test_a_witness_that_fails_in_another_way_is_not_fixed(faulty_run, baseline):
     assert "fails in another way (error)" in result.findings[1].detail
 
 
-def test_a_witness_that_no_longer_fits_its_spec_is_not_fixed(faulty_run, baseline):
+def test_a_witness_that_no_longer_fits_its_spec_is_stale_until_it_is_dropped(faulty_run, baseline):
     baseline.write_text(baseline.read_text().replace('"y":', '"z":'))
     result = faulty_run(baseline=baseline)
-    assert {(f.status, "no longer fits" in f.detail) for f in result.findings} == {("known", True)}
+    assert {(f.status, "no longer fits" in f.detail) for f in result.findings} == {("stale", True)}
+    assert (result.exit_code, "stale witnesses of maximum" in result.incomplete[0]) == (3, True)
+    assert len(opconform.write_baseline(result.folder, baseline).removed) == 2
+    assert faulty_run(baseline=baseline).exit_code == 0
 
 
-def test_a_failure_that_comes_and_goes_is_flaky_and_green(faulty_run, tmp_path, monkeypatch):
+def test_a_witness_that_has_become_unsupported_is_not_known(faulty_run, baseline):
+    result = faulty_run("Max:is_gone", baseline=baseline)
+    assert {f.status for f in result.findings if f.kind == "value"} == {"stale"}
+    assert (result.exit_code, {f.kind for f in result.failing}) == (1, {"support-lost"})
+
+
+def test_a_finding_that_was_deleted_from_the_baseline_is_new_again(faulty_run, baseline):
+    text = baseline.read_text()
+    baseline.write_text(text[: text.rindex("[[finding]]")] + "[end]\n")
+    assert [f.status for f in faulty_run(KNOWN, baseline=baseline).findings] == ["new", "known"]
+
+
+def test_a_failure_that_comes_and_goes_is_a_finding(faulty_run, tmp_path, monkeypatch):
     monkeypatch.setenv("LUCK", str(tmp_path / "luck"))
     result = faulty_run("Tile:comes_and_goes", ops=["tile"])
-    assert (result.exit_code, {f.status for f in result.findings}) == (0, {"flaky"})
-    assert opconform.write_baseline(result.folder, tmp_path / "baseline").findings == 0
+    assert (result.exit_code, {(f.status, f.unstable) for f in result.findings}) == (
+        1,
+        {("new", True)},
+    )
+
+
+def test_a_backend_on_which_nothing_was_checked_makes_the_run_incomplete(faulty_run):
+    result = faulty_run(backends=["switchable", "onnxruntime"], ops=["tile"], dtypes=["int64"])
+    assert (result.exit_code, result.incomplete) == (3, ("nothing was checked on switchable",))
 
 
 def test_a_kernel_that_disappears_is_support_lost(faulty_run, baseline, monkeypatch):
@@ -89,19 +114,6 @@ def test_a_kernel_that_disappears_is_support_lost(faulty_run, baseline, monkeypa
         assert opconform.replay(script.with_suffix(".json"), plugins=[SWITCHABLE]).exit_code == code
     assert opconform.write_baseline(result.folder, baseline).support_lost == (lost.cell,)
     assert faulty_run(gone, baseline=baseline).exit_code == 0
-
-
-def test_a_few_unsupported_cases_are_no_lost_support(faulty_run, write, tmp_path):
-    narrow = "[{when: x.ndim and max(x.shape) > 5, call: Neg(x)}, {absent: too small}]"
-    write("specs/negative.py", NEGATIVE_REFERENCE)
-    specs = write("specs/negative.yaml", NEGATIVE.replace("Neg(x)", narrow)).parent
-    options, baseline = {"ops": ["negative"], "specs": [specs]}, tmp_path / "baseline"
-    assert opconform.write_baseline(faulty_run(**options).folder, baseline).support_gained
-    few = faulty_run(cases=1, baseline=baseline, **options)
-    assert (few.total().unsupported, few.findings) == (1, ())
-    write("specs/negative.yaml", NEGATIVE.replace("Neg(x)", "{absent: gone}"))
-    [lost] = faulty_run(baseline=baseline, **options).findings
-    assert (lost.kind, lost.detail) == ("support-lost", "gone")
 
 
 @pytest.mark.parametrize(("kinds", "code"), [("crash, Error", 0), ("crash,value", 1)])

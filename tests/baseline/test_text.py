@@ -9,8 +9,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from opconform import UsageError
+from opconform.baseline.files import read_baseline, write_files
 from opconform.baseline.model import Baseline, witness_of
-from opconform.baseline.text import baseline_text, read_baseline
 from opconform.findings.casefile import encode
 
 
@@ -25,20 +25,22 @@ def test_a_baseline_edited_on_windows_reads_the_same(baseline):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('note = ""', "<<<<<<< HEAD\n=======\n>>>>>>> other", "line 28 is a merge-conflict mark"),
-        ("format = 1", "format = 2\nmore = 1", "format 2, which a newer release wrote"),
-        ("format = 1", "", "not a baseline"),
+        ('note = ""', "<<<<<<< HEAD\n=======\n>>>>>>> other", "line 20 is a merge-conflict mark"),
+        ("format = 2", "format = 3\nmore = 1", "format 3, which a newer release wrote"),
+        ("format = 2", "", "not a baseline"),
+        ("record =", "# record =", "the line that names its record is missing"),
+        ('note = ""', 'unstable = "yes"', "unstable must be true or false"),
         ("[end]", "", "truncated"),
         ("[end]", '[end]\nnote = "lost"', "nothing may follow"),
         ("note =", "notes =", "did you mean 'note'?"),
         ('note = ""', 'note = ""\nNote = "again"', "repeated"),
         ('note = ""', "note = true", "note must be text"),
-        ('note = ""', "note = no quotes", "line 28"),
+        ('note = ""', "note = no quotes", "line 20"),
         ('trigger = "nan"', 'trigger = "plain"', "the id is not that of"),
         ("float32 float64", "float32 flaot64", "supported.switchable.maximum: unknown dtype"),
         ('"data": "', '"data": "A', "the witness is damaged"),
         ('{"arguments"', '{"op": "tile", "arguments"', "the witness is damaged"),
-        ("format = 1", "format = " + "[" * 5000, "nested too deeply"),
+        ("format = 2", "format = " + "[" * 5000, "nested too deeply"),
     ],
 )
 def test_a_broken_baseline_is_refused_with_the_cause(baseline, old, new, cause):
@@ -57,14 +59,14 @@ def test_a_baseline_cut_short_anywhere_is_refused(baseline):
 
 def test_a_finding_that_a_merge_has_doubled_is_refused(baseline):
     entries = read_baseline(baseline).entries
-    baseline.write_text(baseline_text(Baseline(entries + entries[:1])))
+    write_files(baseline, Baseline(entries + entries[:1]))
     with pytest.raises(UsageError, match=f"{entries[0].finding.id}: it is in the file twice"):
         read_baseline(baseline)
 
 
 def test_another_encoding_is_refused(baseline):
     baseline.write_bytes(baseline.read_text().replace('note = ""', 'note = "é"').encode("cp1252"))
-    with pytest.raises(UsageError, match="line 28 is not UTF-8"):
+    with pytest.raises(UsageError, match="line 20 is not UTF-8"):
         read_baseline(baseline)
 
 
@@ -73,7 +75,7 @@ def test_another_encoding_is_refused(baseline):
 def test_any_words_survive_writing(baseline, words):
     entry = read_baseline(baseline).entries[0]
     entry = replace(entry, finding=replace(entry.finding, detail=words, note=words, issue=words))
-    baseline.write_text(baseline_text(Baseline((entry,))), "utf-8")
+    write_files(baseline, Baseline((entry,)))
     assert read_baseline(baseline).entries == (entry,)
 
 
@@ -86,6 +88,6 @@ def test_a_large_witness_is_packed_and_cannot_unpack_to_more_than_its_shape(base
     assert (entry.case_file().case().arguments["y"] == x).all()
     bomb = base64.b64encode(zlib.compress(bytes(10**7))).decode()
     swollen = re.sub(r'(?<="zlib": ")[^"]*', bomb, entry.witness)
-    baseline.write_text(baseline_text(Baseline((replace(entry, witness=swollen),))))
+    write_files(baseline, Baseline((replace(entry, witness=swollen),)))
     with pytest.raises(UsageError, match="does not hold the 280000 bytes"):
         read_baseline(baseline)

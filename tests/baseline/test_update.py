@@ -1,6 +1,6 @@
 import opconform
 from driving import cli
-from opconform.baseline.text import read_baseline
+from opconform.baseline.files import read_baseline
 
 
 def annotate(baseline):

@@ -28,7 +28,8 @@ from driving import (
 
 pytestmark = pytest.mark.xdist_group("ways")
 
-NOW = "Max:loses_nan Tile:is_off:float64 Concat:is_gone:int32"
+NOW = "Max:loses_nan Tile:is_off:float64 Concat:is_gone:int32 Tile:tires:int32"
+STATUSES = {"new", "regressed", "known", "fixed"}
 OPS = ["maximum", "concat", "max", "roll", "sum", "tile"]
 OPTIONS = {"op": OPS, "backend": ["switchable", "onnxruntime"], "plugin": [SWITCHABLE]}
 OPTIONS |= {"cases": [120], "timeout": [300]}
@@ -36,10 +37,10 @@ OPTIONS |= {"cases": [120], "timeout": [300]}
 
 @pytest.fixture(scope="module")
 def baseline(tmp_path_factory):
-    """From it to now, one defect stays, one is mended, one arrives and a kernel disappears."""
+    """From it to now, a defect stays, one is mended, one spreads, one arrives and a kernel goes."""
     folder = tmp_path_factory.mktemp("before")
-    faults = "Max:loses_nan Concat:is_off:float32"
-    cli("run", *flags(), "--jobs=1", "--out", folder / "run", FAULTS=faults)
+    faults = "Max:loses_nan Concat:is_off:float32 Tile:is_off_when_long:float64"
+    cli("run", *flags(), "--seed=3", "--jobs=1", "--out", folder / "run", FAULTS=faults)
     opconform.write_baseline(folder / "run", folder / "baseline.toml")
     return folder / "baseline.toml"
 
@@ -49,7 +50,7 @@ def whole(baseline):
     folder = baseline.with_name("whole")
     done = cli("run", *flags(baseline), "--out", folder, FAULTS=NOW)
     result = opconform.open_run(folder)
-    assert (done.returncode, {f.status for f in result.findings}) == (1, {"new", "known", "fixed"})
+    assert (done.returncode, {f.status for f in result.findings}) == (1, STATUSES)
     assert {finding.kind for finding in result.failing} == {"value", "support-lost"}
     return folder
 
@@ -108,12 +109,11 @@ def test_runs_that_do_not_belong_together_are_refused(
 
 
 def test_a_baseline_given_only_to_merge_fixes_nothing(whole, baseline, tmp_path):
-    cli("run", *flags(), "--jobs=1", "--out", tmp_path / "bare", FAULTS=NOW)
+    cli("run", *flags(), "--seed=3", "--jobs=1", "--out", tmp_path / "bare", FAULTS=NOW)
     merged = opconform.merge([tmp_path / "bare"], out=tmp_path / "run", baseline=baseline)
     replayed = opconform.open_run(whole)
-    assert {f.id: f.status for f in merged.findings} == {
-        f.id: "known" if f.status == "fixed" else f.status for f in replayed.findings
-    }
+    assert (merged.exit_code, merged.regressions) == (1, replayed.regressions)
+    assert {f.status for f in merged.findings} == STATUSES - {"fixed"}
 
 
 def test_a_shard_with_nothing_to_do_leaves_the_verdict_to_the_merge(tmp_path):

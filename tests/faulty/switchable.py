@@ -1,7 +1,9 @@
 """A plugin: ONNX Runtime, with the faults that the environment variable FAULTS names."""
 
 import os
+import random
 import time
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +17,9 @@ class Switchable:
     version = os.environ.get("RELEASE", "1")
     dtypes = ("float32", "float64", "int32")
 
+    def __init__(self):
+        self.calls, self.buffers = Counter(), {}
+
     def run(self, model, feeds):
         operator = model.graph.node[-1].op_type
         # The first process to come here says so, and waits for as long as the gate is shut.
@@ -25,6 +30,8 @@ class Switchable:
                 time.sleep(0.05)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        self.calls[operator] += 1
+        self.call = self.calls[operator]
         [y] = onnxruntime.InferenceSession(model.SerializeToString(), options).run(None, feeds)
         for fault in FAULTS:
             target, _, name = fault.partition(":")
@@ -44,6 +51,81 @@ class Switchable:
 
     def raises_on_nan(self, y):
         return self.raises(y) if np.isnan(y).any() else y
+
+    def is_off_when_long(self, y):
+        return self.is_off(y) if y.size > 64 else y
+
+    def is_off_when_huge(self, y):
+        return self.is_off(y) if y.size > 4000 else y
+
+    def is_off_in_one_element(self, y):
+        return np.where(np.arange(y.size).reshape(y.shape), y, self.is_off(y))
+
+    def is_off_in_scalars(self, y):
+        return self.is_off(y) if y.size == 1 else y
+
+    def is_an_ulp_off(self, y):
+        return np.asarray(np.nextafter(y, y.dtype.type(np.inf)))
+
+    def is_a_thousandth_off(self, y):
+        return np.asarray(y * y.dtype.type(1.001))
+
+    def is_garbage(self, y):
+        return np.asarray(y * y.dtype.type(-37))
+
+    def is_random_garbage(self, y):
+        return np.asarray(y * y.dtype.type(2 ** random.SystemRandom().uniform(2, 20)))
+
+    def gives_nan(self, y):
+        return np.full_like(y, np.nan)
+
+    def is_flattened(self, y):
+        return y.ravel()
+
+    def raises_when_long(self, y):
+        return self.raises(y) if y.size > 64 else y
+
+    def crashes(self, y):
+        os.abort()
+
+    def crashes_when_long(self, y):
+        return self.crashes(y) if y.size > 64 else y
+
+    def hangs_when_long(self, y):
+        return time.sleep(600) if y.size > 64 else y
+
+    def refuses_most_shapes(self, y):
+        return self.is_gone(y) if y.ndim != 1 else y
+
+    def tires(self, y):
+        return self.is_off(y) if self.call > 20 else y
+
+    def crashes_when_tired(self, y):
+        return self.crashes(y) if self.call > 20 else y
+
+    def returns_a_stale_buffer(self, y):
+        return self.buffers.setdefault((y.shape, y.dtype), y)
+
+    def strikes_every_twentieth(self, y):
+        return y if self.call % 20 else self.is_off(y)
+
+    def strikes_one_in_twenty(self, y):
+        return self.is_off(y) if random.SystemRandom().random() < 0.05 else y
+
+    def leaves_nan_unwritten(self, y):
+        """As memory that holds the right value by luck, half of the time."""
+        garbage = random.SystemRandom().choice([np.nan, np.nan, 1e-30, 1e30])
+        return np.where(np.isnan(y), garbage, y).astype(y.dtype)
+
+    def fails_once(self, y):
+        return self.is_off(y) if self._first_time() else y
+
+    def stalls_once(self, y):
+        return time.sleep(600) if self._first_time() else y
+
+    def _first_time(self):
+        luck = Path(os.environ["LUCK"])
+        return not luck.exists() and not luck.touch()
 
     def fills_the_disk(self, y):
         raise OSError(28, os.strerror(28))

@@ -82,9 +82,9 @@ def test_a_dropped_term_is_outside_the_error_bound(result):
     assert ("value", "plain") in {(f.kind, f.trigger) for f in findings_of(result, "matmul")}
 
 
-def test_a_failure_that_does_not_repeat_alone_is_flaky(result):
+def test_a_failure_on_the_second_call_is_stateful(result):
     assert {(f.trigger, f.status) for f in findings_of(result, "where")} == {
-        ("batched", Status.FLAKY)
+        ("stateful", Status.NEW)
     }
 
 

@@ -14,7 +14,6 @@ from opconform.findings.casefile import encode
 from opconform.findings.tags import VALUE_TAGS, tags_of
 from opconform.generate.cases import draw_case, redraw
 from opconform.generate.options import _covering_rows, options_at
-from opconform.generate.plan import GENERATOR
 from opconform.spec.catalogue import Catalogue
 
 OPS = Catalogue().ops
@@ -49,11 +48,11 @@ def test_a_case_depends_on_nothing_drawn_before_it_and_on_no_process(catalogue):
     assert elsewhere.split() == [digest(draw_case(catalogue[op], 3, 77)) for op in OPS[::5]]
 
 
-def test_a_change_of_the_cases_comes_with_a_new_number_of_the_generator(catalogue):
-    """Stored runs and baselines tell by that number whether a seed still draws their cases."""
+def test_the_cases_do_not_change_unnoticed(catalogue):
+    """An op's digest has a sample of its cases. If this fails, see that the digest changes too."""
     ops = ("add", "clip", "roll", "take", "max_pool1d")
     drawn = "".join(digest(draw_case(catalogue[op], 0, i)) for op in ops for i in range(400))
-    assert (GENERATOR, hashlib.sha256(drawn.encode()).hexdigest()[:12]) == (2, "397c79e4d9a2")
+    assert hashlib.sha256(drawn.encode()).hexdigest()[:12] == "397c79e4d9a2"
 
 
 def test_another_seed_gives_other_cases(catalogue):

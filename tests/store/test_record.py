@@ -53,7 +53,7 @@ def test_a_run_says_what_it_was_made_with(stored):
         (lambda path: path.write_text("id,backend\n" * 99), "is not a run"),
         (lambda path: path.unlink(), "it holds no run.sqlite"),
         (lambda path: execute(path, "PRAGMA application_id = 0"), "another program's"),
-        (lambda path: execute(path, "PRAGMA user_version = 2"), "a newer release wrote"),
+        (lambda path: execute(path, "PRAGMA user_version = 3"), "a newer release wrote"),
         (lambda path: execute(path, "DROP TABLE tally"), "no such table"),
         (lambda path: execute(path, "UPDATE finding SET json = '{}'"), "damaged: backend"),
         (lambda path: execute(path, "UPDATE finding SET case_json = '['"), "damaged"),

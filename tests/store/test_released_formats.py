@@ -1,12 +1,13 @@
 """What a release has written stays readable. The files in stored/ are never written anew."""
 
+import shlex
 import shutil
 
 import pytest
 
 import opconform
-from driving import ROOT, rows
-from opconform.baseline.text import read_baseline
+from driving import ROOT, cli, rows
+from opconform.baseline.files import read_baseline
 
 NOTE = "NaN is dropped."
 
@@ -25,7 +26,15 @@ def test_a_stored_run_opens_whole(stored, tmp_path):
     assert "--seed 1" in result.provenance.command
     assert NOTE in (result.folder / "report.html").read_text()
     assert len(list(result.folder.glob("findings/*"))) == 2 * len(result.findings)
-    assert opconform.diff(stored / "run", result.folder).exit_code == 0
+    diff = opconform.diff(stored / "run", result.folder)
+    assert (diff.new, diff.fixed, diff.unseen) == ((), (), ())
+    assert (diff.exit_code, "no case in common" in diff.incomplete[0]) == (3, True)
+
+
+def test_a_stored_run_is_not_written_to_and_makes_a_site(stored, tmp_path):
+    before = (stored / "run" / "run.sqlite").read_bytes()
+    assert opconform.write_site([stored / "run"], out=tmp_path / "site").findings == 5
+    assert (stored / "run" / "run.sqlite").read_bytes() == before
 
 
 def test_a_stored_finding_replays(stored):
@@ -41,8 +50,12 @@ def test_a_stored_baseline_holds_for_a_run_and_survives_an_update(stored, tmp_pa
     assert {
         f.id for f in result.findings if f.status == "known" and "not seen" not in f.detail
     } == ids
-    opconform.write_baseline(result.folder, file)
+    [reason] = result.incomplete
+    assert result.exit_code == 3
+    assert cli(*shlex.split(reason.partition("with: opconform ")[2])).returncode == 0
     assert NOTE in {entry.finding.note for entry in read_baseline(file).entries}
+    again = opconform.run(baseline=file, seed=1, out=tmp_path / "again", **options)
+    assert (again.exit_code, {f.id for f in again.findings} >= ids) == (0, True)
 
 
 def test_our_own_baseline_opens(catalogue):

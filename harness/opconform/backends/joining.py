@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from itertools import islice
 
-from opconform.backends.observation import Died, Hung, Observation, Returned
+from opconform.backends.observation import Died, Hung, Observation, Raised, Returned
 from opconform.backends.worker.protocol import Call, Graph, Node
 
 _MOST_ELEMENTS = 10_000
@@ -37,15 +37,16 @@ class Joiner:
             return [i for i in range(end) if i not in found]
 
         alone(sorted(classes.index(each) for each in set(classes) - self._returns.keys()))
-        chosen = [i for i in waiting() if self._returns[classes[i]] and _small(calls[i])]
-        [whole] = self._run([_joined([calls[i] for i in chosen])]) if len(chosen) > 1 else [None]
+        chosen = [i for i in waiting() if self._returns[classes[i]] and is_small(calls[i])]
+        [whole] = self._run([joined([calls[i] for i in chosen])]) if len(chosen) > 1 else [None]
         if isinstance(whole, Returned):
             outputs = iter(whole.outputs)
             for i in chosen:
                 found[i] = Returned(list(islice(outputs, len(_graph(calls[i]).outputs))))
         alone(waiting())
-        if isinstance(whole, Died) and all(isinstance(found.get(i), Returned) for i in chosen):
-            found[chosen[0]] = whole  # of no call alone, which triage will find and say
+        returned = all(isinstance(found.get(i), Returned) for i in chosen)
+        if returned and isinstance(whole, Raised | Died | Hung):
+            found[chosen[0]] = whole  # the lane sees that it passes alone, and finds its company
         return [found[i] for i in range(end)]
 
 
@@ -63,19 +64,26 @@ def _class_of(call: Call) -> Hashable:
     return tuple(parts)
 
 
-def _small(call: Call) -> bool:
+def is_small(call: Call) -> bool:
     """The time limit is that of one call."""
     return (
         sum(x.array.size for x in (*call.inputs.values(), *call.values.values())) < _MOST_ELEMENTS
     )
 
 
-def _joined(calls: Sequence[Call]) -> Call:
+def last_of_joined(whole: Observation, call: Call) -> Observation:
+    """The part of a joined graph's result that belongs to its last call."""
+    if isinstance(whole, Returned):
+        return Returned(whole.outputs[-len(_graph(call).outputs) :])
+    return whole
+
+
+def joined(calls: Sequence[Call]) -> Call:
     whole, constants, inputs = Graph([], [], [], []), {}, {}
     for position, call in enumerate(calls):
         prefix = f"case{position}_"
-        for joined, own in zip(whole, _prefixed(_graph(call), prefix), strict=True):
-            joined += own  # type: ignore[operator]
+        for part, own in zip(whole, _prefixed(_graph(call), prefix), strict=True):
+            part += own  # type: ignore[operator]
         for name, tensor in call.values.items():
             constants[prefix + name] = tensor
         for name, tensor in call.inputs.items():

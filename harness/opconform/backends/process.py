@@ -8,10 +8,11 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from opconform.backends.backend import Backend, Task
+from opconform.backends.build import hash_of, packages_of
 from opconform.backends.calls import from_wire
 from opconform.backends.launching import launch
 from opconform.backends.messages import is_misuse
@@ -29,6 +30,7 @@ from opconform.backends.worker.memory import MOST_MEMORY
 from opconform.backends.worker.protocol import Call
 from opconform.backends.worker.wire import Channel, shared_counter
 from opconform.errors import BackendError
+from opconform.spec.code import digest
 
 _START_TIMEOUT = 300
 _MAX_GROWTH = 500 * 2**20
@@ -86,34 +88,52 @@ class Worker:
             ours.settimeout(self.timeout)
         return self._child
 
+    @cached_property
+    def build(self) -> str:
+        """A hash of the version, and of the files of the framework and of a plugin.
+
+        Ask before any call, since an op may load further modules.
+        """
+        child = self.wait()
+        child.socket.settimeout(_START_TIMEOUT)
+        child.send({"packages": packages_of(self.backend)})
+        paths = child.receive()
+        child.socket.settimeout(self.timeout)
+        return digest(self.version, hash_of(paths))
+
     def run(
         self, calls: Sequence[Call], task: Task | None = None, settings: Settings | None = None
     ) -> list[Observation]:
-        """Observe the calls in order. The list ends early after a crash or a hang.
+        """Observe the calls one by one. The list ends early after a crash or a hang.
 
         ``settings`` take the place of the backend's own, for these calls.
         """
-        task, settings = task or self.backend.run, settings or {}
-        together = task.pace.together and len(calls) > 1
-        observations = self._request(calls, task, together, settings)
-        if together and len(observations) == 1:  # it died before it had answered: of which call?
-            half = len(calls) // 2
-            observations = self.run(calls[:half], task, settings)
-            if len(observations) == half:
-                observations += self.run(calls[half:], task, settings)
-        return observations
+        return [each for each, _ in self._request(calls, task, False, settings)]
+
+    def run_together(
+        self, calls: Sequence[Call], task: Task, settings: Settings
+    ) -> tuple[list[Observation | None], Observation | None]:
+        """Compile the calls as one model. If that fails, they have None, and it comes second."""
+        answers = self._request(calls, task, len(calls) > 1, settings)
+        if len(calls) > 1 and isinstance(end := answers[-1][0], Died | Hung):
+            return [None] * len(calls), end
+        whole = next((each for each, shared in answers if shared), None)
+        return [None if shared else each for each, shared in answers], whole
 
     def _request(
-        self, calls: Sequence[Call], task: Task, together: bool, settings: Settings
-    ) -> list[Observation]:
-        child, self._finished[0] = self.wait(), 0
-        observations: list[Observation] = []
+        self, calls: Sequence[Call], task: Task | None, together: bool, settings: Settings | None
+    ) -> list[tuple[Observation, bool]]:
+        """Each observation, and whether it is that of a model which several calls shared."""
+        task, child, self._finished[0] = task or self.backend.run, self.wait(), 0
+        observations: list[tuple[Observation, bool]] = []
         end: Observation
         try:
-            child.send([task.function, together, list(calls), settings, self._short_limit])
+            child.send([task.function, together, list(calls), settings or {}, self._short_limit])
             while len(observations) < len(calls):
                 answers, self._growth = child.receive()
-                observations += [self._observation(answer, task) for answer in answers]
+                for answer in answers:
+                    shared = answer.pop("shared", False)
+                    observations.append((self._observation(answer, task), shared))
         except TimeoutError:
             self.restart()
             self._short_limit = max(self.timeout / 10, 1)
@@ -129,14 +149,17 @@ class Worker:
             return observations
         # The answers that had not been sent yet went with the child.
         lost = calls[len(observations) : min(self._finished[0], len(calls) - 1)]
-        again = self._request(lost, task, together, settings) if lost else []
-        ended = again and isinstance(again[-1], Died | Hung)
-        return [*observations, *again] if ended else [*observations, *again, end]
+        again = self._request(lost, task, together, settings) if lost and not together else []
+        ended = again and isinstance(again[-1][0], Died | Hung)
+        return [*observations, *again] if ended else [*observations, *again, (end, False)]
 
     def rest(self) -> None:
-        """Give back what a compiler has leaked: a job may have a dozen of them waiting."""
-        self._short_limit = 0.0
-        if self._growth > _MAX_GROWTH / 2 and not self.backend.run.pace.together:
+        """End a unit, so that the next one does not depend on it.
+
+        A compiler takes seconds to warm up, so it starts anew only to give back what it has leaked.
+        """
+        self._short_limit, pace = 0.0, self.backend.run.pace
+        if pace.quick or (self._growth > _MAX_GROWTH / 2 and not pace.together):
             self.restart()
 
     def restart(self) -> int | None:

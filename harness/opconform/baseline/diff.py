@@ -2,19 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import comb
 from os import PathLike
 from pathlib import Path
 
-from opconform.baseline.standing import result_of, standing
-from opconform.baseline.variants import Variants, rare
-from opconform.findings.finding import Cell, Finding, most_urgent_first
-from opconform.findings.tally import Counts
-from opconform.store.provenance import differences, machine_facts
+from opconform.baseline.model import Baseline, Entry
+from opconform.baseline.standing import Standing, result_of, spell_ops, standing
+from opconform.findings.finding import Finding
+from opconform.history.changes import Regression
+from opconform.history.series import Series
+from opconform.store.provenance import Facts, differences, machine_facts
 from opconform.store.record import Contents, read_run
-from opconform.vocabulary import Kind, Status, kinds_named
-
-_CHANCE = 0.001
+from opconform.vocabulary import Kind, Status, fail_on_named
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,21 +20,25 @@ class RunDiff:
     """What changed from one run to another.
 
     Attributes:
-        fixed: Gone from the same cases, or gone with a witness that passes.
-        variants: Rare, like an old finding, and among other cases than the old run's.
-        unseen: Gone, but the new run drew other cases and replayed no witness.
-        changed: Pairs of old and new, for a trigger that now fails in another way, or for a finding
-            that has become flaky or steady.
+        regressions: The cases that did better in the old run, by finding.
+        new: The findings that the old run lacks, apart from those under ``changed``.
+        changed: Pairs of old and new, for a trigger that now fails in another way.
+        regressed: The old run's findings that have cases among the ``regressions``.
+        discovered: The findings that the old run lacks, and that are old all the same.
+        fixed: All its cases pass now, or its witness does.
+        unseen: Gone, but nothing shows it to be fixed.
         support_gained: Each as (backend, op, dtype), as is ``support_lost``.
         environment: The old and the new value of each option, version and the like that differs.
         incomplete: Why the comparison does not show everything.
         exit_code: 3 if it is incomplete, else 1 if something got worse, else 0.
     """
 
+    regressions: tuple[Regression, ...]
     new: tuple[Finding, ...]
     changed: tuple[tuple[Finding, Finding], ...]
+    regressed: tuple[Finding, ...]
+    discovered: tuple[Finding, ...]
     fixed: tuple[Finding, ...]
-    variants: tuple[Finding, ...]
     unseen: tuple[Finding, ...]
     support_gained: tuple[tuple[str, str, str], ...]
     support_lost: tuple[tuple[str, str, str], ...]
@@ -45,101 +47,94 @@ class RunDiff:
     exit_code: int
 
 
-class _Side:
-    def __init__(self, folder: str | PathLike[str]) -> None:
-        self.contents = contents = read_run(Path(folder))
-        self.incomplete = result_of(Path(folder), contents, standing(contents)).incomplete
-        self.facts = {**contents.header.facts(), **machine_facts(contents.machines)}
-        stored = sorted((each.finding for each in contents.evidence), key=most_urgent_first)
-        self.fixed = {each.id for each in stored if each.status is Status.FIXED}
-        self.lost = {each.cell for each in stored if each.kind is Kind.SUPPORT_LOST}
-        self.found = {
-            each.id: each
-            for each in stored
-            if each.id not in self.fixed and each.kind is not Kind.SUPPORT_LOST
-        }
-        self.tried = {cell for cell, c in contents.counts.items() if c.checks or c.unsupported}
-        self.checked = {cell for cell, counts in contents.counts.items() if counts.checks}
-
-
 def diff(
     old: str | PathLike[str], new: str | PathLike[str], *, fail_on: Sequence[str] = ()
 ) -> RunDiff:
     """Compare two run folders, whatever baselines they were run against."""
-    kinds = kinds_named(fail_on) or tuple(Kind)
-    before, after = _Side(old), _Side(new)
-    same = {op for op in after.contents.header.plan.ops if _same_cases(before, after, op)}
-    gone = [f for f in before.found.values() if f.id not in after.found and f.cell in after.checked]
-    changed = [
-        (was, now)
-        for now in after.found.values()
-        if (was := before.found.get(now.id)) and was.status is not now.status
-    ]
-    known = Variants(before.found.values(), after.fixed)
-    arrived, variants = [], []
-    for now in after.found.values():
-        # What only a witness shows may have been there before, unless that witness passed then.
-        if now.id in before.found or not (now.cases or now.id in before.fixed):
-            continue
-        by_chance = now.op not in same and now.id not in before.fixed
-        if by_chance and rare(now, after.contents.counts[now.cell]) and known.original_of(now):
-            variants.append(now)
-        elif was := next((f for f in gone if (f.cell, f.trigger) == (now.cell, now.trigger)), None):
-            gone.remove(was)
+    failing_kinds = fail_on_named(fail_on)
+    before, after = read_run(Path(old)), read_run(Path(new))
+    judged = standing(_comparable(after, before), _as_baseline(before))
+    found = [each.finding for each in judged.evidence]
+    lost = [each for each in found if each.kind is Kind.SUPPORT_LOST]
+    fixed, unseen = _gone(before, after, judged)
+    arrived, changed = [], []
+    for now in (f for f in found if f.status in (Status.NEW, Status.FLAKY) and f not in lost):
+        if was := next((f for f in unseen if (f.cell, f.trigger) == (now.cell, now.trigger)), None):
+            unseen.remove(was)
             changed.append((was, now))
         else:
             arrived.append(now)
-    fixed = [f for f in gone if f.id in after.fixed or (f.op in same and _covered(f, after))]
-    gained, lost = _support(after, before, same), _support(before, after, same)
-    worse = {f.kind for f in (*arrived, *(now for _, now in changed)) if f.status is Status.NEW}
-    incomplete = (
-        *(f"{old}: {reason}" for reason in before.incomplete),
-        *(f"{new}: {reason}" for reason in after.incomplete),
-        *["the runs checked nothing in common"] * before.tried.isdisjoint(after.tried),
-    )
-    failing = (worse | ({Kind.SUPPORT_LOST} if lost else set())).intersection(kinds)
+    failing = any(each.fails(failing_kinds) for each in found)
+    incomplete = [
+        f"{folder}: {reason}"
+        for folder, contents in ((old, before), (new, after))
+        for reason in result_of(Path(folder), contents, Standing()).incomplete
+    ]
+    tried = {cell for cell, counts in before.counts.items() if counts.checks or counts.unsupported}
+    if not any(n.checks or n.unsupported for cell, n in after.counts.items() if cell in tried):
+        incomplete.append("the runs checked nothing in common")
+    if not failing:
+        incomplete += judged.doubts()
+        if apart := judged.unrecorded & tried:
+            advice = f"run again with: {before.header.provenance.command}"
+            incomplete.append(f"the runs have no case in common of {spell_ops(apart)}; {advice}")
+    gained = (cell for cell in judged.changes.taken_on if not before.counts[cell].accepted)
     return RunDiff(
+        regressions=tuple(judged.changes.regressions),
         new=tuple(arrived),
         changed=tuple(changed),
-        fixed=tuple(replace(each, status=Status.FIXED) for each in fixed),
-        variants=tuple(variants),
-        unseen=tuple(each for each in gone if each not in fixed),
-        support_gained=gained,
-        support_lost=lost,
-        environment=differences(before.facts, after.facts),
-        incomplete=incomplete,
-        exit_code=3 if incomplete else int(bool(failing)),
+        regressed=tuple(each for each in found if each.status is Status.REGRESSED),
+        discovered=tuple(each for each in found if each.status is Status.DISCOVERED),
+        fixed=tuple(fixed),
+        unseen=tuple(unseen),
+        support_gained=tuple(sorted(cell for cell in gained if after.counts[cell].accepted)),
+        support_lost=tuple(sorted({each.cell for each in lost})),
+        environment=differences(_facts(before), _facts(after)),
+        incomplete=tuple(incomplete),
+        exit_code=3 if incomplete else int(failing),
     )
 
 
-def _same_cases(before: _Side, after: _Side, op: str) -> bool:
-    def drawn(contents: Contents) -> object:
-        plan, specs = contents.header.plan, contents.header.provenance.software.specs
-        units = {unit for unit in contents.done if unit.op == op}
-        return plan.generator, plan.seed, plan.dtypes, specs.get(op), units
-
-    return drawn(before.contents) == drawn(after.contents)
+def _findings(contents: Contents, *statuses: Status) -> list[Finding]:
+    found = (each.finding for each in contents.evidence)
+    return [f for f in found if f.status in statuses and f.kind is not Kind.SUPPORT_LOST]
 
 
-def _covered(finding: Finding, after: _Side) -> bool:
-    """Whether the cases that showed it came to a verdict again, and it was no luck."""
-    counts = after.contents.counts[finding.cell]
-    steady = finding.cases > 0 and finding.status is not Status.FLAKY
-    return steady and counts.skipped == counts.unsampled
-
-
-def _support(had: _Side, lacks: _Side, same: set[str]) -> tuple[Cell, ...]:
-    """The cells that one run shows to be supported, and the other not."""
-    return tuple(
-        cell
-        for cell, counts in had.contents.counts.items()
-        if counts.accepted and (other := lacks.contents.counts.get(cell))
-        if other.unsupported and not other.accepted
-        if cell[1] in same or cell in lacks.lost or _chance(counts, other) < _CHANCE
+def _as_baseline(contents: Contents) -> Baseline:
+    """What a run shows. It has no witnesses, since nothing is replayed."""
+    record: dict[str, list[Series]] = {}
+    for each in contents.series:
+        record.setdefault(each.op, []).append(each)
+    return Baseline(
+        tuple(Entry(each, "") for each in _findings(contents, Status.NEW, Status.REGRESSED)),
+        frozenset(cell for cell, counts in contents.counts.items() if counts.supported),
+        {op: tuple(series) for op, series in record.items()},
     )
 
 
-def _chance(had: Counts, lacks: Counts) -> float:
-    """That the accepted cases all fell into one run, had nothing changed: Fisher's exact test."""
-    ours, theirs = (counts.cases - counts.skipped for counts in (had, lacks))
-    return comb(ours, had.accepted) / comb(ours + theirs, had.accepted)
+def _comparable(after: Contents, before: Contents) -> Contents:
+    """What only a witness shows may have been there before, unless that witness passed then."""
+    passed = {each.id for each in _findings(before, Status.FIXED)}
+    kept = (
+        replace(each, finding=replace(each.finding, known_as=""))
+        for each in after.evidence
+        if each.finding.cases or (each.finding.id in passed and each.finding.status != "fixed")
+    )
+    return replace(after, evidence=tuple(kept), stale={})
+
+
+def _gone(
+    before: Contents, after: Contents, judged: Standing
+) -> tuple[list[Finding], list[Finding]]:
+    """The old findings that the new run lacks: the fixed ones, and the others."""
+    passing = judged.changes.mended | {each.id for each in _findings(after, Status.FIXED)}
+    shown = {f.id for f in _findings(after, Status.NEW, Status.REGRESSED, Status.FLAKY)}
+    checked = {cell for cell, counts in after.counts.items() if counts.checks}
+    old = _findings(before, Status.NEW, Status.REGRESSED)
+    gone = [replace(f, status=Status.KNOWN) for f in old if f.id not in shown and f.cell in checked]
+    fixed = [replace(f, status=Status.FIXED) for f in gone if f.id in passing and not f.unstable]
+    return fixed, [each for each in gone if each.id not in {f.id for f in fixed}]
+
+
+def _facts(contents: Contents) -> Facts:
+    return {**contents.header.facts(), **machine_facts(contents.machines)}

@@ -1,16 +1,16 @@
 """What a baseline holds."""
 
 import json
-from collections.abc import Collection
-from dataclasses import astuple, dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from opconform.findings.casefile import CaseFile, packed
 from opconform.findings.finding import Cell, Finding
-from opconform.generate.plan import FIRST_GENERATOR, Selection
+from opconform.history.series import Series
 from opconform.spec.code import digest
 
-_WITNESS = {"arguments", "presentations", "hidden", "invalid", "inference"}
+_WITNESS = {"arguments", "presentations", "hidden", "invalid", "inference", "sequence"}
 
 
 @dataclass(frozen=True)
@@ -36,45 +36,43 @@ def witness_of(case_json: str) -> str:
 
 
 @dataclass(frozen=True)
-class Control:
-    """Cases of an op whose every failure on the backend is among the baseline's findings."""
-
-    backend: str
-    op: str
-    selection: Selection
-
-
-@dataclass(frozen=True)
 class Baseline:
+    """What people review, and the ``record`` of how each case came out, which is by op."""
+
     entries: tuple[Entry, ...] = ()
     supported: frozenset[Cell] = frozenset()
-    controls: frozenset[Control] = frozenset()
+    record: Mapping[str, tuple[Series, ...]] = field(default_factory=dict)
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [entry.finding for entry in self.entries]
+
+    @property
+    def series(self) -> list[Series]:
+        return [each for of_op in self.record.values() for each in of_op]
 
     def part(self, backends: Collection[str], ops: Collection[str]) -> "Baseline":
-        def wanted(backend: str, op: str, _dtype: str = "") -> bool:
-            return backend in backends and op in ops
-
+        backends, ops = set(backends), set(ops)
         return Baseline(
-            tuple(entry for entry in self.entries if wanted(*entry.finding.cell)),
-            frozenset(cell for cell in self.supported if wanted(*cell)),
-            frozenset(each for each in self.controls if wanted(each.backend, each.op)),
+            tuple(e for e in self.entries if e.finding.op in ops and e.finding.backend in backends),
+            frozenset(cell for cell in self.supported if cell[1] in ops and cell[0] in backends),
+            {
+                op: tuple(each for each in self.record[op] if each.backend in backends)
+                for op in sorted(self.record.keys() & ops)
+            },
         )
 
-    def control(self, backend: str, op: str) -> Selection | None:
-        return next(
-            (c.selection for c in self.controls if (c.backend, c.op) == (backend, op)), None
-        )
+    @cached_property
+    def machines(self) -> dict[str, set[str]]:
+        """By id, the kinds of machine that have shown a steady finding."""
+        kinds: dict[str, set[str]] = {}
+        for series in self.series:
+            for name in series.findings:
+                kinds.setdefault(name, set()).add(series.machine)
+        return kinds
 
     @cached_property
     def digest(self) -> str:
         """A hash of all that a run acts on, which the notes are no part of."""
-        entries = (entry.finding.id + entry.witness for entry in self.entries)
-        controls = map(_spell, self.controls)
-        return digest(*sorted((*entries, *controls, *map(" ".join, self.supported))))
-
-
-def _spell(control: Control) -> str:
-    """Stored runs hold digests, so the first generator goes unnamed."""
-    *selection, generator = astuple(control.selection)
-    named = [] if generator == FIRST_GENERATOR else [generator]
-    return str((control.backend, control.op, (*selection, *named)))
+        entries = (f"{e.finding.id}{e.finding.unstable}{e.witness}" for e in self.entries)
+        return digest(*sorted((*entries, *map(repr, self.series), *map(" ".join, self.supported))))

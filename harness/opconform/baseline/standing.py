@@ -1,22 +1,49 @@
-"""Gives each finding of a run its status against a baseline."""
+"""The gate: gives each finding of a run its status, from what changed since the baseline."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import shlex
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
 from opconform.baseline.model import Baseline, Entry
-from opconform.baseline.variants import Variants, rare
+from opconform.baseline.witnesses import UNUSABLE
 from opconform.findings.evidence import Evidence
-from opconform.findings.finding import Finding, most_urgent_first
-from opconform.findings.tags import PLAIN
+from opconform.findings.finding import Cell, Finding, most_urgent_first
 from opconform.findings.tally import Counts
+from opconform.history.changes import Changes, changes, support_lost
+from opconform.history.series import by_cell
+from opconform.history.unstable import UnstableDefects
+from opconform.report.text import counted
 from opconform.store.record import Contents, read_run
 from opconform.store.result import RunResult
 from opconform.vocabulary import Kind, Status
 
-# Where no further cases could be tried, fewer refusals than this may be chance.
-_TELLING_REFUSALS = 5
+# Where no record applies, fewer refusals than this may be chance.
+_TELLING_REFUSALS = 20
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A run against a baseline.
+
+    Attributes:
+        evidence: With its statuses, the most urgent first.
+        unrecorded: The cells that were checked, and to which no record applies.
+    """
+
+    evidence: list[Evidence] = field(default_factory=list)
+    changes: Changes = field(default_factory=Changes)
+    unrecorded: frozenset[Cell] = frozenset()
+
+    def doubts(self) -> Iterator[str]:
+        """What keeps a run from being green, although nothing is known to be worse."""
+        explained = {each.cell[:2] for each in self.changes.regressions}
+        unchecked = {c: n for c, n in self.changes.unchecked.items() if c[:2] not in explained}
+        if unchecked:
+            cases = counted(sum(unchecked.values()), "case")
+            yield f"{cases} of {spell_ops(unchecked)} passed before, and came to no verdict now"
 
 
 def open_run(folder: str | PathLike[str]) -> RunResult:
@@ -25,61 +52,131 @@ def open_run(folder: str | PathLike[str]) -> RunResult:
     return result_of(Path(folder), contents, standing(contents))
 
 
-def result_of(folder: Path, contents: Contents, evidence: list[Evidence]) -> RunResult:
+def result_of(folder: Path, contents: Contents, judged: Standing) -> RunResult:
     header, shards = contents.header, contents.header.shards
     started = header.provenance.software.backends
+    findings = tuple(each.finding for each in judged.evidence)
+    accept = shlex.join(["opconform", "baseline", str(folder), "--write", header.baseline_file])
+    doubts = list(judged.doubts())
+    if judged.unrecorded and header.baseline_file:
+        ops = spell_ops(judged.unrecorded)
+        doubts.append(f"no record of the baseline applies to {ops}; record them with: {accept}")
+    if stale := [each.cell for each in findings if each.status is Status.STALE]:
+        doubts.append(
+            f"the baseline has stale witnesses of {spell_ops(stale)}; drop them with: {accept}"
+        )
     return RunResult(
         folder=folder,
         versions={n: started[n].version if n in started else None for n in header.plan.backends},
         counts=contents.counts,
-        findings=tuple(each.finding for each in evidence),
+        findings=findings,
+        regressions=tuple(judged.changes.regressions),
         harness_errors=contents.harness_errors,
         finished=contents.finished,
         provenance=replace(header.provenance, machines=contents.machines),
         shard=None if shards.merged or shards.count == 1 else str(shards),
         missing_shards=shards.missing,
         fail_on=header.fail_on,
+        doubts=tuple(doubts),
     )
 
 
-def standing(contents: Contents, baseline: Baseline | None = None) -> list[Evidence]:
-    """Against the run's own baseline, unless another is given. The most urgent come first.
+def spell_ops(cells: Collection[Cell]) -> str:
+    """As in: sum on torch, tile on torch and 3 more."""
+    names = sorted({f"{op} on {backend}" for backend, op, _ in cells})
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
 
-    In the record, a finding is fixed if its witness passed, and otherwise new or flaky.
-    """
-    header = contents.header
-    baseline = (baseline or header.baseline or Baseline()).part(
-        header.plan.backends, header.plan.ops
-    )
-    examined = baseline.digest == header.examined
-    known = {entry.finding.id: entry.finding for entry in baseline.entries}
-    fixed = {e.finding.id for e in contents.evidence if e.finding.status is Status.FIXED}
-    variants = Variants(known.values(), fixed)
 
-    def original_of(found: Finding) -> Finding | None:
-        if found.id in known:
-            return known[found.id]
-        if examined:
-            return None if found.known_as in fixed else known.get(found.known_as)
-        same = baseline.control(*found.cell[:2]) == header.plan.selection(found.op)
-        by_chance = found.cases and not same and rare(found, contents.counts[found.cell])
-        return variants.original_of(found) if by_chance else None
-
-    judged = []
-    for each in contents.evidence:
-        found = each.finding
-        if found.kind is Kind.SUPPORT_LOST:
-            judged += [each] if found.cell in baseline.supported else []
-        elif found.id in fixed:
-            judged += [_as(each, Status.FIXED, known[found.id])] if found.id in known else []
-        elif original := original_of(found):
-            judged.append(_as(each, Status.KNOWN, original))
-        else:
-            judged.append(replace(each, finding=replace(found, known_as="")))
+def standing(contents: Contents, baseline: Baseline | None = None) -> Standing:
+    """Against the run's own baseline, unless another is given."""
+    plan = contents.header.plan
+    baseline = (baseline or contents.header.baseline or Baseline()).part(plan.backends, plan.ops)
+    gate = _Gate(contents, baseline)
+    judged = [each for each in map(gate.judge, contents.evidence) if each]
     seen = {each.finding.id for each in judged}
-    rest = (*_unseen(contents, baseline), *(() if examined else _lost(contents, baseline)))
-    judged += [each for each in rest if each.finding.id not in seen]
-    return sorted(judged, key=lambda each: most_urgent_first(each.finding))
+    judged += [each for each in (*gate.unseen(), *gate.lost()) if each.finding.id not in seen]
+    judged.sort(key=lambda each: most_urgent_first(each.finding))
+    return Standing(judged, gate.changes, gate.unrecorded)
+
+
+class _Gate:
+    """A run stores a finding as fixed if its witness passed, and as flaky if it never came back."""
+
+    def __init__(self, contents: Contents, baseline: Baseline) -> None:
+        self._contents, self._baseline = contents, baseline
+        self._known = {each.id: each for each in baseline.findings}
+        self._unstable = UnstableDefects(baseline.findings)
+        found = (each.finding for each in contents.evidence)
+        self.changes = changes(baseline.series, contents.series, baseline.findings, found)
+        self._worse = {each.finding for each in self.changes.regressions}
+        self._begun = {unit.op for unit in contents.done if unit.start == 0}
+        self._ran = by_cell(contents.series)
+        self.unrecorded = frozenset(
+            cell
+            for cell, counts in contents.counts.items()
+            if counts.checks and cell[1] in self._begun and cell not in self.changes.compared
+        )
+
+    def judge(self, evidence: Evidence) -> Evidence | None:
+        found = evidence.finding
+        # A run of format 1 may have a finding down as known under another id.
+        known = self._known.get(found.id) or self._known.get(found.known_as)
+        if found.kind is Kind.SUPPORT_LOST:
+            return evidence if found.id in self._worse or self._had_support(found.cell) else None
+        if known is None:
+            judged = replace(found, status=self._unknown(found), known_as="")
+            return None if found.status is Status.FIXED else replace(evidence, finding=judged)
+        if found.status is not Status.FIXED:
+            return _as(
+                evidence, Status.REGRESSED if found.id in self._worse else Status.KNOWN, known
+            )
+        if known.unstable and known.cell in self.changes.same_build:
+            return None  # it passed by luck, and stays among those that were not seen
+        return None if self._of_other_machines(known) else _as(evidence, Status.FIXED, known)
+
+    def _unknown(self, found: Finding) -> Status:
+        if found.status is Status.FLAKY:
+            return Status.FLAKY
+        deleted = found.id in self._baseline.machines  # by hand, so that it fails again
+        old = (
+            found.id in self.changes.old
+            or found.cell in self.changes.same_build
+            or self._unstable.original_of(found, unstable=found.unstable)
+        )
+        return (
+            Status.DISCOVERED if old and not deleted and found.id not in self._worse else Status.NEW
+        )
+
+    def _of_other_machines(self, known: Finding) -> bool:
+        ours = {each.machine for each in self._ran.get(known.cell, ())}
+        return bool(ours) and ours.isdisjoint(self._baseline.machines.get(known.id, ours))
+
+    def _had_support(self, cell: Cell) -> bool:
+        """Where no record applies, the list of supported cells has to serve."""
+        gone = not self._contents.counts.get(cell, Counts()).accepted
+        return gone and cell in self._baseline.supported and cell not in self.changes.compared
+
+    def unseen(self) -> Iterator[Evidence]:
+        """The baseline's findings in the cells that ran. Only a passing witness means fixed."""
+        header = self._contents.header
+        for entry in self._baseline.entries:
+            known = entry.finding
+            ran = known.op in self._begun and known.backend in header.provenance.software.backends
+            if ran and header.plan.includes(*known.cell) and not self._of_other_machines(known):
+                reason = self._contents.stale.get(known.id, "its witness was not replayed")
+                status = Status.STALE if reason.startswith(UNUSABLE) else Status.KNOWN
+                yield _as(_stored(entry, f"not seen; {reason}"), status, known)
+
+    def lost(self) -> Iterator[Evidence]:
+        """Lost support as the outcomes or counts show it, for units that had another baseline."""
+        lost = list(self.changes.support_lost.values())
+        for cell in filter(self._had_support, self._baseline.supported):
+            refused = self._contents.counts.get(cell, Counts()).unsupported
+            if refused >= _TELLING_REFUSALS:
+                detail = "every case with a result to compute was unsupported"
+                lost.append(support_lost(cell, "", refused, detail))
+        return (Evidence(each, "", "", 0) for each in lost)
 
 
 def _as(evidence: Evidence, status: Status, original: Finding) -> Evidence:
@@ -87,36 +184,6 @@ def _as(evidence: Evidence, status: Status, original: Finding) -> Evidence:
     return replace(evidence, finding=replace(noted, status=status, known_as=original.id))
 
 
-def _unseen(contents: Contents, baseline: Baseline) -> Iterator[Evidence]:
-    """Only a passing witness means fixed, so these stay known."""
-    ops = {unit.op for unit in contents.done if unit.start == 0}
-    plan, started = contents.header.plan, contents.header.provenance.software.backends
-    for entry in baseline.entries:
-        known = entry.finding
-        if known.op in ops and known.backend in started and plan.includes(*known.cell):
-            reason = contents.stale.get(known.id, "its witness was not replayed")
-            yield _as(_stored(entry, f"not seen; {reason}"), Status.KNOWN, known)
-
-
 def _stored(entry: Entry, detail: str) -> Evidence:
-    return Evidence(replace(entry.finding, detail=detail), entry.case_file().text(), "", 0)
-
-
-def _lost(contents: Contents, baseline: Baseline) -> Iterator[Evidence]:
-    """Told from the counts alone, where the units did not have this baseline."""
-    for cell in baseline.supported:
-        counts = contents.counts.get(cell, Counts())
-        if counts.unsupported >= _TELLING_REFUSALS and not (counts.accepted or counts.skipped):
-            backend, op, dtype = cell
-            finding = Finding(
-                backend=backend,
-                op=op,
-                dtype=dtype,
-                kind=Kind.SUPPORT_LOST,
-                trigger=PLAIN,
-                symptom="",
-                status=Status.NEW,
-                cases=counts.unsupported,
-                detail="every case with a result to compute was unsupported",
-            )
-            yield Evidence(finding, "", "", 0)
+    case_json = entry.case_file().text() if entry.witness else ""
+    return Evidence(replace(entry.finding, detail=detail), case_json, "", 0)

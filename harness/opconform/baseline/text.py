@@ -1,89 +1,67 @@
-"""The baseline file: sorted TOML, which people review and edit. It is data, and never executed."""
+"""The text of a baseline: sorted TOML, which people review and edit. It is never executed."""
 
 import re
 import tomllib
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import tomli_w
 
-from opconform.baseline.model import Baseline, Control, Entry
+from opconform.baseline.model import Baseline, Entry
 from opconform.dtypes import DTYPES, expand
 from opconform.errors import UsageError, explain, newer_format, unknown
 from opconform.findings.finding import Cell, Finding
-from opconform.generate.plan import FIRST_GENERATOR, Selection
 from opconform.vocabulary import Kind, Status, kind_named
 
-FORMAT = 1
-MAX_BYTES = 64 * 2**20
+FORMAT = 2
 
 _PREAMBLE = """\
 # The findings and the support that opconform takes as known. `opconform baseline` rewrites this
-# file: it keeps what you put in `issue` and `note`, but no comments.
+# file: it keeps what you put in `issue` and `note`, but no comments. Commit its record with it.
 """
 _IDENTITY = ("backend", "op", "dtype", "kind", "trigger", "symptom")
 _WORDS = ("detail", "issue", "note")
-_CONFLICT = re.compile(r"^(<{7}|>{7})( |$)", re.MULTILINE)
+CONFLICT = re.compile(r"^(<{7}|>{7})( |$)", re.MULTILINE)
 
 
-def baseline_text(baseline: Baseline) -> str:
+def baseline_text(baseline: Baseline, record: str) -> str:
+    """``record`` is the hash of its record."""
     supported: dict[str, dict[str, str]] = {}
     for backend, op in sorted({cell[:2] for cell in baseline.supported}):
         dtypes = (dtype for dtype in DTYPES if (backend, op, dtype) in baseline.supported)
         supported.setdefault(backend, {})[op] = " ".join(dtypes)
-    blocks = [_PREAMBLE + tomli_w.dumps({"format": FORMAT, "supported": supported})]
-    blocks += _control_blocks(baseline)
+    blocks = [
+        _PREAMBLE + tomli_w.dumps({"format": FORMAT, "record": record, "supported": supported})
+    ]
     for entry in sorted(baseline.entries, key=_place):
         fields = {name: str(getattr(entry.finding, name)) for name in ("id", *_IDENTITY, *_WORDS)}
         # A literal string spares the JSON's quotation marks a backslash each.
         witness = entry.witness.replace("'", r"\u0027").replace("\n", " ")
-        plain = not any("\r" in text or _CONFLICT.search(text) for text in fields.values())
+        plain = not any("\r" in text or CONFLICT.search(text) for text in fields.values())
         table = tomli_w.dumps(fields, multiline_strings=plain)
+        table += "unstable = true\n" if entry.finding.unstable else ""
         blocks.append(f"[[finding]]\n{table}witness = '{witness}'\n")
     return "\n".join([*blocks, "[end]\n"])
 
 
-def read_baseline(path: Path) -> Baseline:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise ValueError(f"the file is larger than the limit of {MAX_BYTES} bytes")
-        text = path.read_text(encoding="utf-8-sig")
-        if mark := _CONFLICT.search(text):
-            line = text.count("\n", 0, mark.start()) + 1
-            raise ValueError(f"line {line} is a merge-conflict mark; resolve the conflict first")
-        return _baseline(tomllib.loads(text))
-    except FileNotFoundError:
-        problem = f"no such file; make it with: opconform baseline RUN --write {path}"
-    except OSError as error:
-        problem = str(error.strerror)
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        problem = f"line {line} is not UTF-8 text; save the file as UTF-8"
-    except tomllib.TOMLDecodeError as error:
-        problem = f"not valid TOML, so it is damaged, truncated or no baseline: {error}"
-    except RecursionError:
-        problem = "nested too deeply to be a baseline"
-    except (ValueError, UsageError) as error:
-        problem = str(error)
-    raise UsageError(f"{path}: {problem}")
-
-
-def _control_blocks(baseline: Baseline) -> Iterator[str]:
-    """Mostly there is one, so that a new seed changes one line."""
-    groups: dict[Selection, dict[str, list[str]]] = {}
-    for each in sorted(baseline.controls, key=lambda control: (control.backend, control.op)):
-        groups.setdefault(each.selection, {}).setdefault(each.backend, []).append(each.op)
-    for selection, backends in groups.items():
-        table = {
-            "generator": selection.generator,
-            "seed": selection.seed,
-            "cases": selection.cases,
-            "dtypes": "any" if selection.dtypes == tuple(DTYPES) else " ".join(selection.dtypes),
-            "excluded": " ".join(selection.excluded),
-        }
-        ops = {backend: " ".join(ops) for backend, ops in backends.items()}
-        yield f"[[control]]\n{tomli_w.dumps(table)}[control.ops]\n{tomli_w.dumps(ops)}"
+def parse_baseline(text: str) -> tuple[Baseline, str]:
+    """With the hash of its record. Raises `ValueError` or `UsageError` with the cause."""
+    document = tomllib.loads(text)
+    stated = next((value for key, value in document.items() if key.lower() == "format"), None)
+    if stated is None:
+        raise ValueError("not a baseline: it has no 'format'")
+    if stated not in (1, FORMAT):
+        raise ValueError(newer_format(stated, FORMAT))
+    # Format 1 has no record. Its controls named cases but not their outcomes, and are dropped.
+    own = "control" if stated == 1 else "record"
+    parts = _table(document, "the file", ("format", own, "supported", "finding", "end"))
+    if "end" not in parts:
+        raise ValueError("the file is truncated: its last line, [end], is missing")
+    if parts["end"] != {}:
+        raise ValueError("nothing may follow the line [end]")
+    record = _text(parts.get("record", ""), "record").strip().lower()
+    if stated == FORMAT and not record:
+        raise ValueError("the line that names its record is missing")
+    return _baseline(parts), record
 
 
 def _place(entry: Entry) -> list[str]:
@@ -91,17 +69,7 @@ def _place(entry: Entry) -> list[str]:
     return [getattr(entry.finding, name) for name in order]
 
 
-def _baseline(document: dict[str, Any]) -> Baseline:
-    stated = next((value for key, value in document.items() if key.lower() == "format"), None)
-    if stated is None:
-        raise ValueError("not a baseline: it has no 'format'")
-    if stated != FORMAT:
-        raise ValueError(newer_format(stated, FORMAT))
-    parts = _table(document, "the file", ("format", "supported", "control", "finding", "end"))
-    if "end" not in parts:
-        raise ValueError("the file is truncated: its last line, [end], is missing")
-    if parts["end"] != {}:
-        raise ValueError("nothing may follow the line [end]")
+def _baseline(parts: dict[str, Any]) -> Baseline:
     entries: dict[str, Entry] = {}
     for number, table in enumerate(_tables(parts, "finding"), 1):
         try:
@@ -111,13 +79,13 @@ def _baseline(document: dict[str, Any]) -> Baseline:
         except (ValueError, UsageError) as error:
             name = table.get("id") if isinstance(table, dict) else None
             raise ValueError(f"finding {name or f'number {number}'}: {error}") from None
-    controls = {(c.backend, c.op): c for each in _tables(parts, "control") for c in _controls(each)}
-    supported = _supported(parts.get("supported", {}))
-    return Baseline(tuple(entries.values()), supported, frozenset(controls.values()))
+    return Baseline(tuple(entries.values()), _supported(parts.get("supported", {})))
 
 
 def _entry(table: object) -> Entry:
-    fields = _table(table, "a finding", ("id", *_IDENTITY, *_WORDS, "witness"))
+    fields = _table(table, "a finding", ("id", *_IDENTITY, *_WORDS, "unstable", "witness"))
+    if not isinstance(unstable := fields.get("unstable", False), bool):
+        raise ValueError("unstable must be true or false")
     if isinstance(fields.get("issue"), int):
         fields["issue"] = str(fields["issue"])
     for name in ("id", *_IDENTITY, *_WORDS, "witness"):
@@ -133,6 +101,7 @@ def _entry(table: object) -> Entry:
         symptom=fields["symptom"].strip().lower(),
         status=Status.KNOWN,
         cases=0,
+        unstable=unstable,
         **{name: fields[name] for name in _WORDS},
     )
     if finding.id != fields["id"].strip().lower() or finding.kind is Kind.SUPPORT_LOST:
@@ -152,21 +121,6 @@ def _supported(backends: object) -> frozenset[Cell]:
             dtypes = _dtypes(text, f"supported.{backend}.{op}")
             cells |= {(_backend(backend), op.lower(), dtype) for dtype in dtypes}
     return frozenset(cells)
-
-
-def _controls(table: object) -> Iterator[Control]:
-    fields = _table(table, "a control", ("generator", "seed", "cases", "dtypes", "excluded", "ops"))
-    if not isinstance(generator := fields.get("generator", FIRST_GENERATOR), int):
-        raise ValueError("a control's generator must be a whole number")
-    seed, cases = fields.get("seed"), fields.get("cases")
-    if not (isinstance(seed, int) and isinstance(cases, int) and cases > 0):
-        raise ValueError("a control needs a whole number as its seed, and a positive one of cases")
-    dtypes, excluded = (_dtypes(fields.get(k, ""), f"control.{k}") for k in ("dtypes", "excluded"))
-    for backend, ops in _table(fields.get("ops"), "control.ops").items():
-        for op in _text(ops, f"control.ops.{backend}").lower().split():
-            yield Control(
-                _backend(backend), op, Selection(seed, cases, dtypes, excluded, generator)
-            )
 
 
 def _dtypes(value: object, place: str) -> tuple[str, ...]:

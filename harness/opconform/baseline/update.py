@@ -1,15 +1,18 @@
 """Writes what a run found into a baseline, and leaves the rest of the baseline alone."""
 
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
-from opconform.baseline.model import Baseline, Control, Entry, witness_of
-from opconform.baseline.standing import result_of, standing
-from opconform.baseline.text import baseline_text, read_baseline
-from opconform.findings.finding import Finding
-from opconform.generate.plan import Selection
-from opconform.store.folder import write_whole
+from opconform.baseline.files import read_for_update, record_path, write_files
+from opconform.baseline.model import Baseline, Entry, witness_of
+from opconform.baseline.recording import Record, by_place, recordable, updated, with_findings
+from opconform.baseline.standing import Standing, result_of, standing
+from opconform.findings.evidence import Evidence
+from opconform.findings.finding import Cell, Finding
+from opconform.history.series import Series
 from opconform.store.record import Contents, read_run
 from opconform.vocabulary import Kind, Status
 
@@ -21,10 +24,13 @@ class BaselineUpdate:
     """What `write_baseline` changed.
 
     Attributes:
-        removed: The fixed findings, with the notes that they had.
+        removed: The fixed and the stale findings, with the notes that they had.
         unseen: The findings that the run neither showed nor showed to be fixed. They are kept.
-        support_gained: Each as (backend, op, dtype), as is ``support_lost``.
+        support_gained: Each as (backend, op, dtype), as are ``support_lost`` and ``unrecorded``.
         findings: How many the baseline now holds.
+        record: The file that holds the outcome of each case.
+        unrecorded: The cells that ran and whose record stays as it was, since the run had fewer
+            cases of them, or a harness error, or is of format 1.
         incomplete: Why the run does not show all that it was asked to.
     """
 
@@ -34,6 +40,8 @@ class BaselineUpdate:
     support_gained: tuple[tuple[str, str, str], ...]
     support_lost: tuple[tuple[str, str, str], ...]
     findings: int
+    record: Path
+    unrecorded: tuple[tuple[str, str, str], ...]
     incomplete: tuple[str, ...]
 
 
@@ -43,58 +51,90 @@ def write_baseline(run: str | PathLike[str], file: str | PathLike[str]) -> Basel
     A flaky finding is left out: it has no witness to go by, and it fails no run.
     """
     contents, path = read_run(Path(run)), Path(file)
-    old = read_baseline(path) if path.exists() and path.stat().st_size else Baseline()
-    evidence = standing(contents, old)
+    old = read_for_update(path)
     entries = {entry.finding.id: entry for entry in old.entries}
-    shown = {each.finding.id: each.finding.status for each in contents.evidence}
-    added, removed, unseen, lost = [], [], [], set()
-    for each in evidence:
+    stored = {each.finding.id: each.finding.status for each in contents.evidence}
+    added, gone, unseen, shown, lost = [], [], [], [], set()
+    for each in standing(contents, old).evidence:
         found = each.finding
         if found.kind is Kind.SUPPORT_LOST:
-            lost.add(found.cell)
-        elif found.status is Status.FIXED:
-            removed.append(entries.pop(found.id).finding)
-        elif found.id not in shown:
+            lost |= set() if contents.counts[found.cell].supported else {found.cell}
+        elif found.status in (Status.FIXED, Status.STALE):
+            gone.append(entries[found.id].finding)
+        elif stored.get(found.id, Status.FIXED) is Status.FIXED:
             unseen.append(found)
-        elif shown[found.id] is Status.NEW:
-            if found.id not in entries:
-                added.append(found)
-                found = replace(found, issue="", note="")
-            elif found.id not in contents.stale:
-                continue
-            witness = witness_of(each.case_json)
-            entries[found.id] = Entry(
-                replace(found, detail=found.detail[:_LONGEST_DETAIL]), witness
-            )
+        elif stored[found.id] is not Status.FLAKY:
+            added += [] if found.id in entries else [found]
+            entries[found.id] = _entry(each, entries.get(found.id), found.id in contents.stale)
+            shown.append(entries[found.id].finding)
+    record, recorded = _record(old, contents, entries, shown, {each.id for each in gone})
+    removed = _removable(gone, record, by_place(contents.series))
+    for finding in removed:
+        del entries[finding.id]
     gained = {cell for cell, counts in contents.counts.items() if counts.supported} - old.supported
-    pairs = {entry.finding.cell[:2] for entry in entries.values()}
-    controls = frozenset(filter(None, (_control(old, contents, *pair) for pair in pairs)))
-    new = Baseline(tuple(entries.values()), (old.supported | gained) - lost, controls)
-    write_whole(path, baseline_text(new))
+    by_op = defaultdict[str, tuple[Series, ...]](tuple)
+    for (cell, _), series in record.items():
+        by_op[cell[1]] += tuple(series)
+    write_files(path, Baseline(tuple(entries.values()), (old.supported | gained) - lost, by_op))
+    ran = {cell for cell, counts in contents.counts.items() if counts.checks}
     return BaselineUpdate(
         added=tuple(added),
         removed=tuple(removed),
         unseen=tuple(unseen),
         support_gained=tuple(sorted(gained)),
-        support_lost=tuple(sorted(lost)),
+        support_lost=tuple(sorted(lost & old.supported)),
         findings=len(entries),
-        incomplete=result_of(Path(run), contents, evidence).incomplete,
+        record=record_path(path),
+        unrecorded=tuple(sorted(ran - recorded)),
+        incomplete=result_of(Path(run), contents, Standing()).incomplete,
     )
 
 
-def _control(old: Baseline, contents: Contents, backend: str, op: str) -> Control | None:
-    """The run's first unit, if it ran soundly and is no less than the old control."""
-    selection, plan = old.control(backend, op), contents.header.plan
-    ran = backend in plan.backends and any((u.op, u.start) == (op, 0) for u in contents.done)
-    if ran and not any(backend in e.backends and op in e.ops for e in contents.harness_errors):
-        latest = plan.selection(op).first_unit
-        if not selection or _no_less(latest, selection):
-            selection = latest
-    return Control(backend, op, selection) if selection else None
+def _entry(evidence: Evidence, old: Entry | None, stale: bool) -> Entry:
+    """A known finding keeps its witness for as long as that shows it."""
+    found = evidence.finding
+    if old is None:
+        found = replace(found, issue="", note="")
+    elif not stale:
+        return replace(
+            old, finding=replace(old.finding, unstable=found.unstable or old.finding.unstable)
+        )
+    else:
+        found = replace(found, unstable=found.unstable or old.finding.unstable)
+    return Entry(
+        replace(found, detail=found.detail[:_LONGEST_DETAIL]), witness_of(evidence.case_json)
+    )
 
 
-def _no_less(new: Selection, old: Selection) -> bool:
-    """The cases of an earlier generator cannot be drawn again, so any of a later one are more."""
-    if new.generator != old.generator:
-        return new.generator > old.generator
-    return new.taken >= old.taken and new.cases >= old.cases
+def _record(
+    old: Baseline,
+    contents: Contents,
+    entries: Mapping[str, Entry],
+    shown: Collection[Finding],
+    gone: Collection[str],
+) -> tuple[Record, set[Cell]]:
+    """The new record, and the cells whose outcomes it has from the run."""
+    record, recorded = by_place(old.series), set()
+    unstable = {entry.finding.cell[:2] for entry in entries.values() if entry.finding.unstable}
+    steady = {name for name, entry in entries.items() if not entry.finding.unstable}
+    in_cell = defaultdict(set)
+    for finding in shown:
+        in_cell[finding.cell].add(finding.id)
+    for place, run in recordable(contents).items():
+        cell, before = place[0], record.get(place, [])
+        series = updated(before, run, contents.header.plan.seed, unstable=cell[:2] in unstable)
+        recorded |= {cell} if series else set()
+        ids = in_cell[cell].union(*(each.findings for each in before)).difference(gone)
+        record[place] = list(with_findings(series or before, sorted(ids & steady)))
+    return record, recorded
+
+
+def _removable(gone: Collection[Finding], record: Record, ran: Record) -> list[Finding]:
+    """Those that no other kind of machine has. Of an unstable one, that is never known."""
+    others = [place for place in record if place not in ran]
+    theirs = {name for place in others for each in record[place] for name in each.findings}
+    ours = {place[0] for place in ran}
+    shared = {cell for cell, _ in others} & ours
+    return [
+        each for each in gone if not (each.cell in shared and (each.id in theirs or each.unstable))
+    ]

@@ -102,7 +102,7 @@ def _files(package: str, index: str) -> list[DistributionPackage]:
 
 def between(releases: Sequence[Release], first: str, last: str, *, pre: bool) -> list[Release]:
     """Both ends count, even if they are pre-releases or were yanked."""
-    old, new = _named(releases, first, "--from"), _named(releases, last, "--to")
+    old, new = named(releases, first, "--from"), named(releases, last, "--to")
     if old.version == new.version:
         raise UsageError(f"--from and --to are both {old.version}; a range needs two releases")
     if old.version > new.version:
@@ -125,7 +125,7 @@ def _has_builds(releases: Sequence[Release], release: Release) -> bool:
     return sum(each.version.public == release.version.public for each in releases) > 1
 
 
-def _named(releases: Sequence[Release], name: str, option: str) -> Release:
+def named(releases: Sequence[Release], name: str, option: str) -> Release:
     package = releases[0].package
     try:
         wanted = Version(name)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,13 +13,14 @@ from opconform.cli.terminal import (
     show_error,
     show_findings,
     show_rows,
+    worse_rows,
 )
 from opconform.report.text import counted, one_line
 
 if TYPE_CHECKING:
     from opconform import BaselineUpdate, Finding, RunDiff
 
-DIFF_FORMAT = 1
+DIFF_FORMAT = 2
 
 _CELL = ("backend", "op", "dtype")
 _FIELDS = ("id", *_CELL, "kind", "trigger", "symptom", "status", "cases", "detail")
@@ -30,10 +32,12 @@ def diff_document(diff: RunDiff) -> dict[str, Any]:
 
     return {
         "format": DIFF_FORMAT,
+        "regressions": list(map(asdict, diff.regressions)),
         "new": list(map(fields, diff.new)),
         "changed": [{"old": fields(old), "new": fields(new)} for old, new in diff.changed],
+        "regressed": list(map(fields, diff.regressed)),
+        "discovered": list(map(fields, diff.discovered)),
         "fixed": list(map(fields, diff.fixed)),
-        "variants": list(map(fields, diff.variants)),
         "unseen": list(map(fields, diff.unseen)),
         "support_lost": _cells(diff.support_lost),
         "support_gained": _cells(diff.support_gained),
@@ -50,16 +54,18 @@ def show_diff(diff: RunDiff) -> None:
         for old, new in diff.changed
     ]
     tables = {
+        "Worse": worse_rows(diff.regressions),
         "New": [finding_row(each, (*columns, "status")) for each in diff.new],
         "Support lost": _cells(diff.support_lost),
         "Changed": changed,
+        "Regressed": [finding_row(each, columns) for each in diff.regressed],
+        "Discovered": [finding_row(each, columns) for each in diff.discovered],
         "Fixed": [finding_row(each, columns) for each in diff.fixed],
         "Support gained": _cells(diff.support_gained),
-        "Variants of old findings": [finding_row(each, columns) for each in diff.variants],
         "Not seen again": [finding_row(each, columns) for each in diff.unseen],
     }
     if not any(tables.values()):
-        print("No finding and no support has changed.\n")
+        print("Nothing is known to have changed.\n")
     for title, rows in (tables | {"Differences in the environment": _environment(diff)}).items():
         if rows:
             print(f"{title}: {len(rows):,}")
@@ -71,7 +77,7 @@ def show_diff(diff: RunDiff) -> None:
 
 def show_update(update: BaselineUpdate, file: Path) -> None:
     if update.removed:
-        print("Fixed, and removed:")
+        print("Fixed or stale, and removed:")
         show_findings(update.removed, (*FINDING_COLUMNS, "issue", "note"))
         print()
     print(
@@ -79,6 +85,11 @@ def show_update(update: BaselineUpdate, file: Path) -> None:
         f"{len(update.removed):,} removed. Supported cells: {len(update.support_gained):,} added, "
         f"{len(update.support_lost):,} removed."
     )
+    print(f"The outcome of each case is in {update.record}. Commit the two files together.")
+    if update.unrecorded:
+        cells = counted(len(update.unrecorded), "cell")
+        why = "the run has fewer cases of them, or had a harness error, or is of format 1"
+        print(f"The record of {cells} is unchanged: {why}.")
     if update.unseen:
         kept = f"Kept {counted(len(update.unseen), 'finding')} that the run did not show."
         print(f"{kept} One is removed once its witness passes, in a run with --baseline.")

@@ -103,6 +103,15 @@ def run(
     plugin: Plugins = [],
     python: Python = [],
     baseline: BaselineFile = None,
+    against: Annotated[
+        list[str],
+        typer.Option(
+            metavar="[FRAMEWORK=]OLD",
+            help="The old build, to tell discoveries from regressions: baseline, a version or an "
+            "interpreter.",
+            show_default=False,
+        ),
+    ] = [],
     fail_on: FailOn = [],
     exit_zero: ExitZero = False,
     jobs: Annotated[
@@ -126,9 +135,9 @@ def run(
 ) -> None:
     """Check ops on backends, and write a report.
 
-    Exits 0 with nothing new, 1 with new findings, 2 on bad usage or a bad spec, and 3 if the run is
-    incomplete. Repeat --op, --exclude, --backend, --dtype, --specs, --plugin or --python to give
-    several.
+    Exits 0 with nothing new, 1 with new or regressed findings, 2 on bad usage or a bad spec, and 3
+    if the run is incomplete. Repeat --op, --exclude, --backend, --dtype, --specs, --plugin,
+    --python or --against to give several.
     """
     with errors(), terminal.progress() as progress, ExitStack() as stack:
         if scheduler is None:
@@ -144,6 +153,7 @@ def run(
             plugins=plugin,
             python=interpreters(python),
             baseline=baseline,
+            against=against,
             fail_on=fail_on,
             jobs=jobs,
             timeout=timeout,
@@ -162,7 +172,7 @@ def baseline_(
     run: Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")],
     write: Annotated[Path, typer.Option(metavar="FILE", help="The baseline to make or update.")],
 ) -> None:
-    """Accept a run's findings and support as known.
+    """Accept a run's findings and support as known, and record how each case came out.
 
     Only the cells that ran are updated, and your notes are kept.
     """
@@ -181,7 +191,7 @@ def diff(
 ) -> None:
     """Show what changed between two runs.
 
-    Exits 1 for a new or changed finding or lost support, and 3 if either run is incomplete.
+    Exits 1 if something got worse, and 3 if either run is incomplete or they share no case.
     """
     with errors():
         result = opconform.diff(old, new, fail_on=fail_on)

@@ -25,7 +25,9 @@ BaselineFile = Annotated[
 FailOn = Annotated[
     list[str],
     typer.Option(
-        metavar="KIND,...", help="The kinds of new finding that fail.", show_default="all"
+        metavar="KIND,...",
+        help="The kinds of new or regressed finding that fail; add discovered for those too.",
+        show_default="all kinds",
     ),
 ]
 ExitZero = Annotated[bool, typer.Option("--exit-zero", help="Exit 0 despite new findings.")]

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +19,7 @@ from opconform.report.text import counted, one_line
 from opconform.vocabulary import Status
 
 if TYPE_CHECKING:
-    from opconform import Finding, RunResult, Site
+    from opconform import Finding, Regression, RunResult, Site
 
 FINDING_COLUMNS = ("id", "kind", "op", "backend", "dtype", "trigger")
 
@@ -106,15 +107,26 @@ def show_run(result: RunResult) -> None:
     for rows in (totals.executed(result), totals.other_checks(result)):
         print()
         show_rows(list(rows[0]), rows)
+    if worse := worse_rows(result.regressions):
+        print(f"\n{counted(sum(row['cases'] for row in worse), 'case')} got worse:")
+        show_rows(list(worse[0]), worse[:_MOST_ROWS])
     _show_gravest(result)
     for error in result.harness_errors[:_MOST_ROWS]:
         show_error(one_line(error.message))
     if result.incomplete:
         show_error(f"the run is incomplete: {'; '.join(result.incomplete)}")
+    for doubt in (each for each in result.doubts if each not in result.incomplete):
+        print(f"\nBesides, {one_line(doubt)}")
     print(f"\n{totals.headline(result).capitalize()}. Open {result.folder / 'report.html'}")
     scripts = (result.folder / "findings" / f"{finding.id}.py" for finding in result.failing)
     if script := next(filter(Path.exists, scripts), None):
         print(f"Each has a script that shows it, such as {script}")
+
+
+def worse_rows(regressions: Sequence[Regression]) -> list[dict[str, Any]]:
+    from opconform.report.regressions import worsenings  # noqa: PLC0415 (slow to import)
+
+    return list(map(asdict, worsenings(regressions)))
 
 
 def show_site(site: Site) -> None:

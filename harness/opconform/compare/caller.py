@@ -1,12 +1,13 @@
 """Turns the cases of one op into calls of one of a backend's tasks, and observes them."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from opconform.backends.backend import CRAWLING, Pace, Task
 from opconform.backends.calls import make_call
-from opconform.backends.joining import Joiner
+from opconform.backends.halving import run_halving
+from opconform.backends.joining import Joiner, is_small, joined, last_of_joined
 from opconform.backends.observation import Observation, Refused, Returned
 from opconform.backends.process import Worker
 from opconform.backends.worker.protocol import Call
@@ -129,8 +130,15 @@ class Caller:
         """The list ends early after a crash or a hang."""
         prepared = [self._prepare(oracle, invalid) for oracle in oracles]
         calls = [each for each in prepared if isinstance(each, Call)]
-        joined = self.task.joins and len(oracles) > 1 and not invalid
-        answers = iter(self._joiner.run(calls) if joined else self._run(calls))
+        if self.task.joins and len(oracles) > 1 and not invalid:
+            answers = iter(self._joiner.run(calls))
+        elif self.pace.together and calls:
+            together = partial(
+                self.worker.run_together, task=self.task, settings=self._own_settings
+            )
+            answers = iter(run_halving(calls, together, valid=not invalid))
+        else:
+            answers = iter(self._run(calls))
         found: list[Observation | SpecError] = []
         for oracle, each in zip(oracles, prepared, strict=True):
             observation = next(answers, None) if isinstance(each, Call) else each
@@ -142,6 +150,29 @@ class Caller:
             elif not (self.task.inference or isinstance(observation, SpecError)):
                 oracle.observed[self._backend.name] = observation
         return found
+
+    @property
+    def batches(self) -> bool:
+        """Whether the valid calls of a batch become one model."""
+        return self.task.joins or self.pace.together
+
+    def in_company(self, oracle: Oracle, others: Sequence[Oracle]) -> list[Call]:
+        """The calls of one model, with the case's own at the end. Empty if that is refused."""
+        own = self.call(oracle)
+        calls = [each for each in map(self.call, others) if isinstance(each, Call)]
+        calls = list(filter(is_small, calls)) if self.task.joins else calls
+        return [*calls, own] if isinstance(own, Call) else []
+
+    def observe_in_company(self, oracle: Oracle, others: Sequence[Oracle]) -> Observation:
+        """What becomes of a valid call in one model with the others."""
+        if not (calls := self.in_company(oracle, others)):
+            return Refused("the backend has no call for the case")
+        if self.task.joins:
+            return last_of_joined(self._run([joined(calls)])[0], calls[-1])
+        own, whole = self.worker.run_together(calls, self.task, self._own_settings)
+        observation = own[-1] or whole
+        assert observation is not None
+        return observation
 
     def require_a_change(self, oracle: Oracle) -> None:
         if pack(self.call(oracle, invalid=True)) == pack(self.call(oracle)):

@@ -54,6 +54,12 @@ class Examiner:
                 [verdicts[position]] = self._verdicts([oracles[position]])
         return verdicts
 
+    @np.errstate(all="ignore")
+    def examine_in_company(self, case: Case, others: Sequence[Case]) -> Verdict:
+        """The verdict on a case's valid call, when that is in one model with the others."""
+        oracle, *company = (Oracle(self.spec, each) for each in (case, *others))
+        return self._safely(self._verdict, oracle, self.caller.observe_in_company(oracle, company))
+
     def _verdicts(self, oracles: Sequence[Oracle]) -> list[Verdict]:
         observed = zip(oracles, self.caller.observe(oracles), strict=False)
         verdicts = [self._safely(self._verdict, *pair) for pair in observed]

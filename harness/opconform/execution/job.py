@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib.metadata import version
 from importlib.util import decode_source
 from pathlib import Path
@@ -11,6 +12,7 @@ from opconform.backends.process import Worker
 from opconform.backends.registry import Registry, interpreter_of
 from opconform.baseline.model import Baseline
 from opconform.errors import BackendError, describe
+from opconform.execution.against import OldBuilds
 from opconform.execution.unit import run_unit
 from opconform.findings.tally import Counts, Tally
 from opconform.generate.plan import Plan, Unit
@@ -41,6 +43,7 @@ class Job:
         self._plan = plan
         self._catalogue = Catalogue(plan.specs)
         self._workers: dict[str, Worker] = {}
+        self._old = OldBuilds(plan.against, plan.timeout)
         self._failures: dict[str, str] = {}
         self._software = Software(
             opconform=version("opconform"),
@@ -86,20 +89,25 @@ class Job:
 
         greeting, workers = self.greet(), list(self._workers.values())
         tallies = [not_run(name, "skipped", why) for name, why in greeting.failures.items()]
+        old = {
+            name: partial(self._old.worker, worker.backend)
+            for name, worker in self._workers.items()
+            if name in self._plan.against
+        }
         try:
-            tallies += run_unit(
-                spec, self._plan.selection(unit.op), unit.start, workers, known, advance
-            )
+            selection = self._plan.selection(unit.op)
+            tallies += run_unit(spec, selection, unit.start, workers, known, advance, old)
         except Exception as error:  # whatever it is, the other ops still deserve their run
-            why = f"opconform itself raised {describe(error)}"
+            told = isinstance(error, BackendError)
+            why = str(error) if told else f"opconform itself raised {describe(error)}"
             tallies += [not_run(name, "inconclusive", why) for name in self._workers]
         return UnitResult(unit, tallies, greeting)
 
     def kill(self) -> None:
         """Safe to call from another thread."""
-        for worker in list(self._workers.values()):
+        for worker in [*self._workers.values(), *self._old.workers.values()]:
             worker.kill()
 
     def close(self) -> None:
-        for worker in self._workers.values():
+        for worker in (*self._workers.values(), *self._old.workers.values()):
             worker.close()

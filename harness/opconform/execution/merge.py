@@ -6,7 +6,7 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from opconform.baseline.text import read_baseline
+from opconform.baseline.files import read_baseline
 from opconform.errors import UsageError
 from opconform.report.folder import write_reports
 from opconform.store.folder import claim, require_empty
@@ -14,7 +14,7 @@ from opconform.store.header import Header, Shards
 from opconform.store.provenance import spell_differences
 from opconform.store.record import Record
 from opconform.store.result import RunResult
-from opconform.vocabulary import kinds_named
+from opconform.vocabulary import fail_on_named
 
 
 def merge(
@@ -35,10 +35,10 @@ def merge(
     with ExitStack() as stack:
         records = [stack.enter_context(Record.open(Path(run))) for run in runs]
         header = _joined({record.folder: record.contents().header for record in records})
-        header = replace(header, fail_on=kinds_named(fail_on) or header.fail_on)
+        header = replace(header, fail_on=fail_on_named(fail_on) if fail_on else header.fail_on)
         if baseline is not None:
             known = read_baseline(Path(baseline)).part(header.plan.backends, header.plan.ops)
-            header = replace(header, baseline=known)
+            header = replace(header, baseline=known, baseline_file=str(baseline))
         # Of a repeated unit the first counts, unless it had a harness error and a later one none.
         sources = {unit: each for each in records[::-1] for unit in each.units(done=True)}
         sources |= {unit: each for each in records[::-1] for unit in each.units(sound=True)}
@@ -71,6 +71,6 @@ def _joined(headers: dict[Path, Header]) -> Header:
     return replace(
         first,
         shards=Shards(first.shards.count, tuple(held), merged=True),
-        fail_on=kinds_named(kind for header in headers.values() for kind in header.fail_on),
+        fail_on=fail_on_named(kind for header in headers.values() for kind in header.fail_on),
         provenance=replace(first.provenance, software=software),
     )

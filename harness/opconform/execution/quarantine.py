@@ -16,6 +16,7 @@ class _Class:
     trigger: frozenset[str]
     deaths: int = 0
     survivors: int = 0
+    regressions: int = 0
 
     @property
     def closed(self) -> bool:
@@ -34,16 +35,20 @@ class Quarantine:
     def watches(self, dtype: str) -> bool:
         return dtype in self._classes
 
-    def bars(self, dtype: str, tags: Collection[str]) -> bool:
-        return any(each.closed for each in self._holding(dtype, tags))
+    def bars(self, dtype: str, tags: Collection[str], *, owed: bool) -> bool:
+        """A case is ``owed`` if the baseline has run it. Only a regression excuses skipping it."""
+        classes = self._holding(dtype, tags)
+        return any(each.closed and (each.regressions or not owed) for each in classes)
 
     def survived(self, dtype: str, tags: Collection[str]) -> None:
         for each in self._holding(dtype, tags):
             each.survivors += 1
 
-    def died(self, dtype: str, kind: Kind, trigger: Collection[str]) -> None:
+    def died(self, dtype: str, kind: Kind, trigger: Collection[str], *, regressed: bool) -> None:
         key = (kind, frozenset(trigger))
-        self._classes.setdefault(dtype, {}).setdefault(key, _Class(*key)).deaths += 1
+        struck = self._classes.setdefault(dtype, {}).setdefault(key, _Class(*key))
+        struck.deaths += 1
+        struck.regressions += regressed
 
     def _holding(self, dtype: str, tags: Collection[str]) -> list[_Class]:
         return [each for each in self._classes[dtype].values() if each.trigger.issubset(tags)]

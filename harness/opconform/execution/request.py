@@ -4,25 +4,26 @@ import os
 import re
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
 
 from opconform import defaults
 from opconform.backends.registry import Registry
+from opconform.baseline.files import read_baseline
 from opconform.baseline.model import Baseline
-from opconform.baseline.text import read_baseline
 from opconform.dtypes import expand
 from opconform.errors import BackendError, UsageError
+from opconform.execution.against import old_builds
 from opconform.execution.job import Greeting
 from opconform.generate.cases import draw_case
-from opconform.generate.plan import GENERATOR, Plan, Unit
+from opconform.generate.plan import Plan, Unit
 from opconform.spec.catalogue import Catalogue
 from opconform.spec.dialects import DIALECTS
 from opconform.store.header import MOST_SHARDS, Header, Shards
 from opconform.store.provenance import Provenance
-from opconform.vocabulary import Kind, kinds_named
+from opconform.vocabulary import fail_on_named
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +41,7 @@ class Options:
     python: Mapping[str, str | PathLike[str]] | None = None
     timeout: float = defaults.TIMEOUT
     baseline: str | PathLike[str] | None = None
+    against: Sequence[str | PathLike[str]] = ()
     fail_on: Sequence[str] = ()
     shard: str | None = None
 
@@ -57,7 +59,8 @@ class Options:
             "python": [f"{name}={path}" for name, path in (self.python or {}).items()],
             "timeout": [self.timeout] if self.timeout != defaults.TIMEOUT else [],
             "baseline": [self.baseline] if self.baseline else [],
-            "fail-on": [",".join(kinds_named(self.fail_on))] if self.fail_on else [],
+            "against": self.against,
+            "fail-on": [",".join(fail_on_named(self.fail_on))] if self.fail_on else [],
         }
         words = (
             word for flag, values in flags.items() for v in values for word in (f"--{flag}", v)
@@ -71,12 +74,15 @@ class Request:
     def __init__(self, options: Options) -> None:
         require_positive(cases=options.cases, timeout=options.timeout)
         self.options, self.shards = options, _shards(options.shard)
-        self.fail_on = kinds_named(options.fail_on) or tuple(Kind)
+        self.fail_on = fail_on_named(options.fail_on)
         self.catalogue = Catalogue(options.specs)
-        self.plan = plan = _plan(options, self.catalogue)
+        registry = Registry(options.plugins)
+        plan = _plan(options, self.catalogue, registry)
         self.baseline: Baseline | None = None
         if options.baseline is not None:
             self.baseline = read_baseline(Path(options.baseline)).part(plan.backends, plan.ops)
+        against = old_builds(options.against, registry, plan.backends, self.baseline)
+        self.plan = replace(plan, against=against)
         self.examined = self.baseline.digest if self.baseline else ""
         # Neighbours take about as long, so the units are dealt out in turn.
         self.units = list(plan.units(self.catalogue))[self.shards.held[0] - 1 :: self.shards.count]
@@ -97,6 +103,7 @@ class Request:
             plan=self.plan,
             shards=self.shards,
             baseline=self.baseline,
+            baseline_file=str(self.options.baseline or ""),
             examined=self.examined,
             fail_on=self.fail_on,
             summaries={op: str(self.catalogue[op].file.summary) for op in self.plan.ops},
@@ -116,8 +123,7 @@ def require_positive(**numbers: float | None) -> None:
             raise UsageError(f"{name} must be a positive number below 2^31, not {value}")
 
 
-def _plan(options: Options, catalogue: Catalogue) -> Plan:
-    registry = Registry(options.plugins)
+def _plan(options: Options, catalogue: Catalogue, registry: Registry) -> Plan:
     excluded: dict[str, set[str]] = {}
     for each in options.exclude:
         parts = each.strip().split(":")
@@ -141,7 +147,6 @@ def _plan(options: Options, catalogue: Catalogue) -> Plan:
         python=registry.interpreters(options.python),
         plugins=tuple(os.path.abspath(file) for file in options.plugins),
         excluded={op: expand(tuple(excluded[op])) for op in ops if op in excluded},
-        generator=GENERATOR,
     )
 
 

@@ -20,7 +20,7 @@ from opconform.report.folder import write_reports
 from opconform.store.folder import claim, new_folder, require_empty
 from opconform.store.header import Header, option_facts
 from opconform.store.provenance import Facts, software_facts, spell_differences
-from opconform.store.record import FILE, Record, has_record
+from opconform.store.record import FILE, FORMAT, Record, has_record
 from opconform.store.result import RunResult
 
 _MOST_DEFAULT_WORKERS = 32  # each job has a worker for every backend, with its framework in memory
@@ -41,6 +41,7 @@ def run(
     plugins: Sequence[str | PathLike[str]] = (),
     python: Mapping[str, str | PathLike[str]] | None = None,
     baseline: str | PathLike[str] | None = None,
+    against: str | PathLike[str] | Sequence[str | PathLike[str]] = (),
     fail_on: Sequence[str] = (),
     jobs: int | None = None,
     timeout: float = defaults.TIMEOUT,
@@ -71,6 +72,7 @@ def run(
             python=python,
             timeout=timeout,
             baseline=baseline,
+            against=[against] if isinstance(against, str | PathLike) else against,
             fail_on=fail_on,
             shard=shard,
         )
@@ -108,6 +110,8 @@ def _to_do(request: Request, folder: Path, resume: bool) -> list[Unit]:
         return request.units
     with Record.open(folder) as record:
         stored, sound = record.header(), set(record.units(sound=True))
+    if record.format != FORMAT:
+        raise UsageError(f"{folder} was begun by an earlier release; finish it with that release")
     if stored.shards.merged:
         raise UsageError(f"{folder} is a merged run; resume its shards, and merge them again")
     _require_same(

@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field, JsonValue, NonNegativeInt, ValidationErro
 from opconform.case import Case, Invalid, Presentation
 from opconform.dtypes import DTYPES, NAMES
 from opconform.errors import UsageError, explain, newer_format, unknown
+from opconform.findings.sequence import CallSequence
 from opconform.vocabulary import Kind
 from opconform_reference.answer import Array
 from opconform_reference.precision import DType
@@ -22,6 +23,7 @@ FORMAT = 1
 MAX_BYTES = 256 * 2**20
 
 _MOST_UNPACKED_BYTES = 256
+_MOST_ROUNDS = 10**7
 
 Record = TypeVar("Record", bound=BaseModel)
 
@@ -94,22 +96,74 @@ class Documented(BaseModel):
     docs: str
 
 
-class CaseFile(BaseModel):
-    """Replaying uses the fields down to ``inference``. The rest is a record for readers.
+class StoredCall(BaseModel):
+    """The arguments of a call, and the way in which to give them."""
 
-    ``kind`` is None for a user's own case that did not fail.
-    """
-
-    format: Literal[1]
-    backend: str
-    op: str
     dtype: str
-    kind: Kind | None
     arguments: dict[str, JsonValue]
     presentations: dict[str, Presentation] = Field(default_factory=dict)
     hidden: dict[str, tuple[NonNegativeInt, ...] | None] = Field(default_factory=dict)
     invalid: StoredInvalid | None = None
+
+    @staticmethod
+    def of(case: Case) -> "StoredCall":
+        invalid = None
+        if case.invalid:
+            invalid = StoredInvalid(
+                rule=case.invalid.rule, changes=encode_all(case.invalid.changes)
+            )
+        return StoredCall(
+            dtype=case.dtype,
+            arguments=encode_all(case.arguments),
+            presentations=dict(case.presentations),
+            hidden=dict(case.hidden),
+            invalid=invalid,
+        )
+
+    @model_validator(mode="after")
+    def _readable(self) -> Self:
+        _dtype(self.dtype)
+        operands = self.case().operands
+        for name, axes in self.hidden.items():
+            if name not in operands or max(axes or [-1]) >= operands[name].ndim:
+                raise ValueError(f"'hidden' names what the arguments lack: {name} {axes or ''}")
+        return self
+
+    def case(self) -> Case:
+        ways = {n: way for n, way in self.presentations.items() if way != Presentation.FED}
+        stored = self.invalid
+        invalid = Invalid(stored.rule, _decode_all(stored.changes)) if stored else None
+        return Case(self.dtype, _decode_all(self.arguments), ways, {}, self.hidden, invalid)
+
+
+class StoredSequence(BaseModel):
+    """A `CallSequence`."""
+
+    before: list[StoredCall] = Field(default_factory=list)
+    together: bool = False
+    rounds: int = Field(default=1, ge=1, le=_MOST_ROUNDS)
+
+    @classmethod
+    def of(cls, sequence: CallSequence) -> Self:
+        before = list(map(StoredCall.of, sequence.before))
+        return cls(before=before, together=sequence.together, rounds=sequence.rounds)
+
+
+class _Heading(BaseModel):
+    format: Literal[1]
+    backend: str
+    op: str
+    kind: Kind | None
+
+
+class CaseFile(StoredCall, _Heading):
+    """Replaying uses the fields down to ``sequence``. The rest is a record for readers.
+
+    ``kind`` is None for a user's own case that did not fail.
+    """
+
     inference: str = ""
+    sequence: StoredSequence | None = None
 
     id: str = ""
     trigger: str = ""
@@ -124,23 +178,10 @@ class CaseFile(BaseModel):
     inferred: list[str] = Field(default_factory=list)
     to_infer: list[str] = Field(default_factory=list)
 
-    @model_validator(mode="after")
-    def _readable(self) -> Self:
-        _dtype(self.dtype)
-        operands = self.case().operands
-        for name, axes in self.hidden.items():
-            if name not in operands or max(axes or [-1]) >= operands[name].ndim:
-                raise ValueError(f"'hidden' names what the arguments lack: {name} {axes or ''}")
-        return self
-
     def text(self) -> str:
-        return self.model_dump_json(indent=1) + "\n"
-
-    def case(self) -> Case:
-        ways = {n: way for n, way in self.presentations.items() if way != Presentation.FED}
-        stored = self.invalid
-        invalid = Invalid(stored.rule, _decode_all(stored.changes)) if stored else None
-        return Case(self.dtype, _decode_all(self.arguments), ways, {}, self.hidden, invalid)
+        return (
+            self.model_dump_json(indent=1, exclude=None if self.sequence else {"sequence"}) + "\n"
+        )
 
 
 def encode_all(arguments: Mapping[str, Any]) -> dict[str, JsonValue]:

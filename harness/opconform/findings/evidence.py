@@ -10,7 +10,7 @@ from opconform.compare.acceptance import comparable
 from opconform.compare.claims import spell_inferred
 from opconform.compare.examiner import Examiner
 from opconform.compare.expected import Expected, distinct
-from opconform.compare.oracle import Expectation
+from opconform.compare.oracle import Expectation, Oracle
 from opconform.compare.verdict import Verdict, portable, wrong_elements
 from opconform.findings import casefile
 from opconform.findings.finding import Finding
@@ -55,8 +55,9 @@ def finding_of(examiner: Examiner, failure: Failure, status: Status, cases: int)
 
 @np.errstate(all="ignore")
 def gather(
-    examiner: Examiner, others: Sequence[Examiner], failure: Failure, status: Status, cases: int
+    examiner: Examiner, others: Sequence[Examiner], failure: Failure, finding: Finding
 ) -> Evidence:
+    """The evidence that a failure gives for a finding."""
     case, verdict, backend = failure.case, failure.verdict, examiner.backend
     witnesses = [
         each
@@ -67,13 +68,15 @@ def gather(
     valid = replace(case, invalid=None)
     opinions = {each.backend.name: each.examine(valid) for each in witnesses}
     finding = replace(
-        finding_of(examiner, failure, status, cases),
+        finding,
+        detail=verdict.detail,
         agreeing=tuple(name for name, opinion in opinions.items() if _agree(verdict, opinion)),
         passing=tuple(name for name, opinion in opinions.items() if _passes_whole(opinion)),
     )
     code = program(examiner, failure)
     names = {"id": finding.id, "trigger": finding.trigger, "call": code.call if code else ""}
-    record = case_file(examiner, case, verdict).model_copy(update=names)
+    sequence = failure.sequence and casefile.StoredSequence.of(failure.sequence)
+    record = case_file(examiner, case, verdict).model_copy(update={**names, "sequence": sequence})
     script = write_script(finding, examiner.worker, code, failure) if code else ""
     return Evidence(finding, record.text(), script, case.size)
 
@@ -81,21 +84,14 @@ def gather(
 @np.errstate(all="ignore")
 def case_file(examiner: Examiner, case: Case, verdict: Verdict) -> casefile.CaseFile:
     expectation = verdict.expectation or Expectation((), None, ())
-    invalid = None
-    if case.invalid and verdict.invalid:
-        changes = casefile.encode_all(case.invalid.changes)
-        invalid = casefile.StoredInvalid(rule=case.invalid.rule, changes=changes)
+    stored = casefile.StoredCall.of(case if verdict.invalid else replace(case, invalid=None))
     imprecise = verdict.kind is Kind.STATIC_IMPRECISE
     return casefile.CaseFile(
         format=1,
         backend=examiner.backend.name,
         op=examiner.spec.op,
-        dtype=case.dtype,
         kind=verdict.kind,
-        arguments=casefile.encode_all(case.arguments),
-        presentations=dict(case.presentations),
-        hidden=dict(case.hidden),
-        invalid=invalid,
+        **dict(stored),
         inference=examiner.caller.task.inference,
         symptom=verdict.symptom,
         version=examiner.worker.version,
@@ -110,6 +106,15 @@ def case_file(examiner: Examiner, case: Case, verdict: Verdict) -> casefile.Case
         inferred=[spell_inferred(each.inferred) for each in verdict.claims],
         to_infer=[spell_inferred(c.least if imprecise else c.truth) for c in verdict.claims],
     )
+
+
+def with_expectation(examiner: Examiner, case: Case, verdict: Verdict) -> Verdict:
+    """For the reproducer of a case that gave no wrong result. An inference needs none."""
+    if examiner.caller.task.inference:
+        return verdict
+    oracle, facts = Oracle(examiner.spec, case), examiner.caller.facts
+    strict = oracle.expectation(examiner.backend.dialect, facts)
+    return replace(verdict, expectation=oracle.allowing_flushes(strict, facts))
 
 
 def _passes_whole(opinion: Verdict) -> bool:

@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass
 
-from opconform.vocabulary import Kind, Status
+from opconform.vocabulary import FailOn, Kind, Status
 
 Cell = tuple[str, str, str]  # backend, op and dtype
 
@@ -15,7 +15,8 @@ class Finding:
     Attributes:
         agreeing: Other frameworks that give the same wrong answer on the finding's case.
         passing: Other frameworks that give the reference's answer on it.
-        known_as: The id of the baseline's finding that it is, or is a variant of.
+        unstable: Whether its cases do not always fail alike when they run alone.
+        known_as: The id of the baseline's finding that it is.
         issue: The user's own words on that finding in the baseline, as is ``note``.
     """
 
@@ -30,6 +31,7 @@ class Finding:
     detail: str
     agreeing: tuple[str, ...] = ()
     passing: tuple[str, ...] = ()
+    unstable: bool = False
     known_as: str = ""
     issue: str = ""
     note: str = ""
@@ -44,10 +46,10 @@ class Finding:
         # The leading letter keeps a spreadsheet from reading an id as a number.
         return "f" + hashlib.sha256("\n".join(parts).encode()).hexdigest()[:11]
 
-    @property
-    def variant(self) -> bool:
-        """Whether it is known although the baseline lacks its id."""
-        return self.known_as not in ("", self.id)
+    def fails(self, fail_on: FailOn) -> bool:
+        """Whether it makes the exit code 1."""
+        counts = self.status in (Status.NEW, Status.REGRESSED) or self.status in fail_on
+        return counts and self.kind in fail_on
 
     @property
     def reference_suspect(self) -> bool:

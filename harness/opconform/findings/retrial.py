@@ -9,7 +9,8 @@ from opconform.compare.examiner import Examiner
 from opconform.compare.static import StaticExaminer
 from opconform.compare.verdict import Verdict
 from opconform.errors import UsageError, unknown
-from opconform.findings.casefile import CaseFile
+from opconform.findings.casefile import CaseFile, StoredCall
+from opconform.findings.sequence import CallSequence, play
 from opconform.generate.drawing import options_of
 from opconform.spec.spec import Spec
 from opconform.vocabulary import Kind, Outcome
@@ -20,14 +21,21 @@ class Retrial:
     examiner: Examiner
     case: Case
     recorded: Kind | None
+    sequence: CallSequence | None = None
 
     @classmethod
     def of(cls, record: CaseFile, runner: Examiner) -> "Retrial":
         """Raises `UsageError` if the case does not fit today's spec, or this backend."""
         case, task = fitted(runner.spec, record), inference_for(runner.backend, record.inference)
-        return cls(StaticExaminer(runner, task) if task else runner, case, record.kind)
+        sequence = None
+        if stored := record.sequence:
+            before = tuple(fitted(runner.spec, each) for each in stored.before)
+            sequence = CallSequence(before, stored.together, stored.rounds)
+        return cls(StaticExaminer(runner, task) if task else runner, case, record.kind, sequence)
 
     def verdict(self) -> Verdict:
+        if self.sequence:
+            return play(self.examiner, self.case, self.sequence)[0]
         verdict = self.examiner.examine(self.case)
         lost = self.recorded is Kind.SUPPORT_LOST and verdict.outcome is Outcome.UNSUPPORTED
         return replace(verdict, kind=Kind.SUPPORT_LOST) if lost else verdict
@@ -44,7 +52,7 @@ class Retrial:
         return verdict.outcome is Outcome.PASSED
 
 
-def fitted(spec: Spec, record: CaseFile) -> Case:
+def fitted(spec: Spec, record: StoredCall) -> Case:
     case = with_defaults(spec, record.case())
     if case.invalid and case.invalid.rule not in spec.file.invalid:
         raise UsageError(unknown("invalid input", case.invalid.rule, spec.file.invalid))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from opconform.case import Case
 from opconform.compare.verdict import Verdict
 from opconform.findings.triage import Failure
+from opconform.generate.plan import CaseKey
 from opconform.vocabulary import Kind
 
 
@@ -16,6 +17,7 @@ class Sighting:
 
     smallest: Failure
     classes: list[frozenset[str]] = field(default_factory=list)
+    keys: list[CaseKey] = field(default_factory=list)
 
     def explains(self, other: "Sighting") -> bool:
         """Whether the further tags in ``other``'s trigger are better put down to luck.
@@ -33,9 +35,12 @@ class Sightings:
     def __init__(self) -> None:
         self._seen: dict[tuple[object, ...], Sighting] = {}
 
-    def add(self, failure: Failure, tags: Collection[str]) -> None:
-        key = (failure.case.dtype, failure.verdict.kind, failure.verdict.symptom, failure.trigger)
-        sighting = self._seen.setdefault(key, Sighting(failure))
+    def add(self, failure: Failure, tags: Collection[str], key: CaseKey) -> None:
+        case, verdict = failure.case, failure.verdict
+        rule = case.invalid and case.invalid.rule
+        identity = (case.dtype, verdict.kind, verdict.symptom, failure.trigger, rule)
+        sighting = self._seen.setdefault(identity, Sighting(failure))
+        sighting.keys.append(key)
         sighting.classes.append(frozenset(tags))
         if failure.case.size < sighting.smallest.case.size:
             sighting.smallest = failure
@@ -59,8 +64,9 @@ class Sightings:
         for sighting in sorted(self._seen.values(), key=lambda each: len(each.smallest.trigger)):
             if coarser := next((each for each in kept if each.explains(sighting)), None):
                 coarser.classes += sighting.classes
+                coarser.keys += sighting.keys
             else:
-                kept.append(Sighting(sighting.smallest, list(sighting.classes)))
+                kept.append(Sighting(sighting.smallest, list(sighting.classes), sighting.keys[:]))
         return kept
 
 

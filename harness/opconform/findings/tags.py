@@ -15,7 +15,8 @@ from opconform_reference.answer import Array
 from opconform_reference.precision import is_inexact
 
 PLAIN = "plain"
-BATCHED = "batched"
+# The failure needs other calls in its model, needs earlier calls, or comes by chance.
+BATCHED, STATEFUL, INTERMITTENT = "batched", "stateful", "intermittent"
 INVALID = "invalid="
 
 _Test = Callable[[Array], Array]
@@ -41,8 +42,21 @@ def spell(tags: Collection[str]) -> str:
     return "+".join(t for t in tags if t != UNKNOWN_DIM or UNKNOWN_RANK not in tags) or PLAIN
 
 
-def unrepeated(case: Case) -> tuple[str, ...]:
-    """The trigger of a failure that did not happen again when its case ran alone."""
+def coarse(tags: Collection[str]) -> frozenset[str]:
+    """The tags that send a case down a path of its own, whatever its values and options."""
+    return frozenset(tag for tag in tags if tag == "empty" or tag.startswith(INVALID))
+
+
+def class_of(trigger: Collection[str]) -> frozenset[str]:
+    """The tags of the cases that an unstable defect may strike. None, if it may strike any.
+
+    Triage takes a lucky pass for a cure, so beside a coarse tag the others are not believed.
+    """
+    return coarse(trigger) or frozenset(trigger) - {PLAIN, BATCHED, STATEFUL, INTERMITTENT}
+
+
+def unrepeated_trigger(case: Case) -> tuple[str, ...]:
+    """The trigger of a failure that never happened again."""
     return (INVALID + case.invalid.rule, BATCHED) if case.invalid else (BATCHED,)
 
 

@@ -7,6 +7,7 @@ from opconform.case import Case
 from opconform.compare.verdict import Verdict
 from opconform.findings.evidence import Evidence
 from opconform.findings.profile import Profile
+from opconform.history.series import Series
 from opconform.vocabulary import Outcome
 
 
@@ -89,6 +90,7 @@ class Tally:
     Attributes:
         errors: The number of cases that each harness error struck.
         stale: By id, why a witness of the baseline did not show its finding.
+        series: How each case came out.
         profiles: By dtype, the error of an elementwise op across its inputs.
     """
 
@@ -97,4 +99,5 @@ class Tally:
     evidence: list[Evidence] = field(default_factory=list)
     errors: Counter[str] = field(default_factory=Counter)
     stale: dict[str, str] = field(default_factory=dict)
+    series: list[Series] = field(default_factory=list)
     profiles: dict[str, Profile] = field(default_factory=dict)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from opconform.case import Case
 from opconform.compare.examiner import Examiner
 from opconform.compare.verdict import ORDINARY_SYMPTOM, Verdict
+from opconform.findings.sequence import CallSequence
 from opconform.findings.tags import (
     VALUE_TAGS,
     tags_of,
@@ -21,11 +22,12 @@ _ATTEMPTS = 3
 
 @dataclass(frozen=True)
 class Failure:
-    """A failing case that belongs to the classes of its trigger and to no others."""
+    """A failing case, the classes that it needs in order to fail, and any other calls."""
 
     case: Case
     verdict: Verdict
     trigger: tuple[str, ...]
+    sequence: CallSequence | None = None
 
 
 def triage(

@@ -1,7 +1,7 @@
 """What a run is to do, as plain data that any process can carry out a part of."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice
 
 from opconform.generate.strata import dtype_at, indices
@@ -10,8 +10,8 @@ from opconform.spec.spec import Spec
 
 # Fixed, because what is skipped after a crash, and which case is shrunk, is decided per unit.
 UNIT_SIZE = 1000
-# Goes up whenever a seed draws other cases than before. What was stored without it is of the first.
-GENERATOR, FIRST_GENERATOR = 2, 1
+
+CaseKey = tuple[int, int]  # the seed and the index, from which a spec draws the case
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,14 @@ class Selection:
     cases: int
     dtypes: tuple[str, ...]
     excluded: tuple[str, ...]
-    generator: int = FIRST_GENERATOR
 
     @property
     def taken(self) -> set[str]:
         return set(self.dtypes) - set(self.excluded)
 
-    @property
-    def first_unit(self) -> "Selection":
-        return replace(self, cases=min(self.cases, UNIT_SIZE))
+    def reach(self, spec: Spec) -> int:
+        """The index of the last case, in any unit."""
+        return next(indices(spec, self.dtypes, self.cases - 1))
 
     def indices(self, spec: Spec, start: int = 0) -> list[int]:
         """Those of one unit. Dtypes pick among the op's cases; excluding only drops some."""
@@ -49,7 +48,12 @@ class Selection:
 
 @dataclass(frozen=True)
 class Plan:
-    """``excluded`` holds the dtypes that are left out of some ops."""
+    """The options of a run.
+
+    Attributes:
+        excluded: The dtypes that are left out of some ops.
+        against: By backend, the version or the interpreter of its old build.
+    """
 
     ops: tuple[str, ...]
     backends: tuple[str, ...]
@@ -61,7 +65,7 @@ class Plan:
     python: Mapping[str, str]
     plugins: tuple[str, ...] = ()
     excluded: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    generator: int = FIRST_GENERATOR
+    against: Mapping[str, str] = field(default_factory=dict)
 
     def includes(self, backend: str, op: str, dtype: str) -> bool:
         return backend in self.backends and op in self.ops and dtype in self.selection(op).taken
@@ -73,8 +77,7 @@ class Plan:
                     yield Unit(op, start, min(start + UNIT_SIZE, self.cases))
 
     def selection(self, op: str) -> Selection:
-        excluded = self.excluded.get(op, ())
-        return Selection(self.seed, self.cases, self.dtypes, excluded, self.generator)
+        return Selection(self.seed, self.cases, self.dtypes, self.excluded.get(op, ()))
 
     def indices(self, spec: Spec, unit: Unit) -> list[int]:
         return self.selection(spec.op).indices(spec, unit.start)

@@ -125,11 +125,17 @@ def _spokes(spec: Spec) -> list[tuple[str, int, int, int, tuple[str, ...]]]:
     ]
 
 
-def stratum_at(spec: Spec, seed: int, index: int) -> Stratum:
+def position_at(spec: Spec, index: int) -> int:
+    """How many cases of its dtype come before this one."""
     spokes = _spokes(spec)
     lap, spoke = divmod(index, len(spokes))
-    dtype, shares, before, offset, special = spokes[spoke]
-    visit = lap * shares + before
+    return lap * spokes[spoke][1] + spokes[spoke][2]
+
+
+def stratum_at(spec: Spec, seed: int, index: int) -> Stratum:
+    spokes = _spokes(spec)
+    dtype, _, _, offset, special = spokes[index % len(spokes)]
+    visit = position_at(spec, index)
     # Every dtype starts on the plain card and then the pairs, which find the most. From there each
     # goes its own way round the deck and the special classes, so that a few cases cover much.
     turn, step = divmod(visit, len(_DECK))

@@ -12,6 +12,7 @@ _REPEATED = {
     "specs": "DIR",
     "plugin": "FILE.py",
     "python": "FRAMEWORK=PATH",
+    "against": "[FRAMEWORK=]OLD",
     "fail-on": "KIND,...",
 }
 _SINGLE = {

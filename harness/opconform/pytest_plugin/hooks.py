@@ -101,6 +101,7 @@ def _options(config: pytest.Config) -> Options:
         python=interpreters(given("python")),
         timeout=given("timeout"),
         baseline=given("baseline"),
+        against=given("against"),
         fail_on=given("fail_on"),
     )
 

@@ -10,11 +10,13 @@ import pytest
 from opconform.errors import OpconformError
 from opconform.findings.finding import Finding
 from opconform.generate.plan import Plan
-from opconform.report.text import one_line
+from opconform.report.regressions import worsenings
+from opconform.report.text import counted, one_line
 from opconform.store.result import RunResult
 from opconform.vocabulary import Outcome, Status
 
 _MOST_REASONS = 5
+_WARNED = (Status.STALE, Status.DISCOVERED, Status.FLAKY, Status.FIXED)
 
 
 class Tests(pytest.Collector):
@@ -50,14 +52,18 @@ class OpTest(pytest.Item):
         failing = [finding for finding in found if finding in result.failing]
         errors = [error for error in result.harness_errors if self.backend in error.backends]
         if failing or errors:
-            lines = [f"new: {_spelled(finding)}: {finding.detail}" for finding in failing]
+            lines = [
+                f"{counted(row.cases, 'case')} of {row.dtypes}: {row.before}, and now {row.after}"
+                for row in worsenings(r for r in result.regressions if r.backend == self.backend)
+            ]
+            lines += [f"{each.status}: {_spelled(each)}: {each.detail}" for each in failing]
             lines += [f"harness error: {error.message}" for error in errors]
             lines += [f"Reproducers are in {result.folder / 'findings'}"] * bool(failing)
             pytest.fail("\n".join(map(one_line, lines)), pytrace=False)
         for finding in found:
-            if finding.status in (Status.FIXED, Status.FLAKY):
+            if finding.status in _WARNED:
                 warnings.warn(f"{finding.status}: {_spelled(finding)}", stacklevel=1)
-        if expected := [each for each in found if each.status in (Status.KNOWN, Status.NEW)]:
+        if expected := [each for each in found if each.status not in (Status.FIXED, Status.FLAKY)]:
             pytest.xfail(_reason(expected))
         if not counts.checks:
             pytest.skip(

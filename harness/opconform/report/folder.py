@@ -20,23 +20,28 @@ def write_reports(record: Record, written: dict[str, int] | None = None) -> RunR
     """
     written = {} if written is None else written
     contents, folder = record.contents(), record.folder
-    evidence = standing(contents)
-    result = result_of(folder, contents, evidence)
+    judged = standing(contents)
+    result, evidence = result_of(folder, contents, judged), judged.evidence
+
+    def write(texts: dict[str, str]) -> None:
+        for name, text in texts.items():
+            if text and written.get(name) != hash(text):
+                write_whole(folder / name, text)
+                written[name] = hash(text)
+
+    (folder / "findings").mkdir(exist_ok=True)
     texts: dict[str, str] = {}
     for each in evidence:
         stem = f"findings/{each.finding.id}"
         texts |= {f"{stem}.json": each.case_json, f"{stem}.py": each.reproducer}
     provenance = {"format": PROVENANCE_FORMAT, "shard": result.shard, **asdict(result.provenance)}
-    texts |= {
+    write(texts)
+    texts = {
         "provenance.json": json.dumps(provenance, indent=1) + "\n",
         "summary.csv": tables.summary_csv(result),
         "findings.csv": tables.findings_csv(result),
         "report.html": render_html(result, contents.header, evidence),
         "summary.md": render_markdown(result, contents.header),
     }
-    (folder / "findings").mkdir(exist_ok=True)
-    for name, text in texts.items():
-        if text and written.get(name) != hash(text):
-            write_whole(folder / name, text)
-            written[name] = hash(text)
+    write(texts)
     return result

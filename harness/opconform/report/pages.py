@@ -17,6 +17,7 @@ from opconform.findings.finding import Finding
 from opconform.findings.tally import Counts
 from opconform.report import totals
 from opconform.report.folding import fold, without_mode
+from opconform.report.regressions import bisect_command, worsenings
 from opconform.report.support import WORDS, Support, of_inference, overall, support_of
 from opconform.report.text import counted, for_markdown
 from opconform.store.header import Header
@@ -28,7 +29,7 @@ _MEANINGS = {
     Kind.CRASH: "the process died",
     Kind.TIMEOUT: "the call hung",
     Kind.ERROR: "a valid, supported call raised",
-    Kind.SUPPORT_LOST: "the baseline has this op and dtype as supported, and now it is not",
+    Kind.SUPPORT_LOST: "cases that the baseline has as supported are now refused",
     Kind.SHAPE: "the result has the wrong shape",
     Kind.DTYPE: "the result has the wrong dtype",
     Kind.VALUE: "the result is wrong",
@@ -82,6 +83,7 @@ def _matrix(result: RunResult) -> _Matrix:
 
 def _render(name: str, result: RunResult, header: Header, **more: object) -> str:
     more |= {"executed": totals.executed(result), "other_checks": totals.other_checks(result)}
+    more |= {"worsenings": worsenings(result.regressions), "bisect": bisect_command(result)}
     more["headline"] = totals.headline(result)
     return render(name, result=result, header=header, folds=fold(result.findings), **more)
 

@@ -73,7 +73,9 @@ def of_inference(finding: Finding) -> bool:
 
 
 def stands(finding: Finding) -> bool:
-    return finding.status is not Status.FIXED and finding.kind is not Kind.SUPPORT_LOST
+    return (
+        finding.status not in (Status.FIXED, Status.STALE) and finding.kind is not Kind.SUPPORT_LOST
+    )
 
 
 def support_of(counts: Counts, findings: Iterable[Finding]) -> Support:

@@ -11,7 +11,7 @@ from opconform.store.result import RunResult
 
 _FINDING_COLUMNS = (
     *("id", "backend", "op", "dtype", "kind", "trigger", "symptom", "status", "cases", "detail"),
-    *("reference_suspect", "known_as", "issue", "note"),
+    *("reference_suspect", "known_as", "issue", "note", "unstable"),
 )
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from opconform.findings.tally import Counts
+from opconform.report.text import counted
 from opconform.store.result import RunResult
 from opconform.vocabulary import Outcome, Status
 
@@ -10,11 +11,13 @@ Row = dict[str, str | int]
 
 
 def headline(result: RunResult) -> str:
-    """As in: 1 new finding, 2 fixed, 40 known."""
+    """As in: 1 new finding, 3 regressed, 2 fixed, 40 known."""
     counts = Counter(finding.status for finding in result.findings)
     new = counts.pop(Status.NEW, 0)
+    first = counted(new, "new finding") if new else "no new findings"
+    if not new and Status.REGRESSED in counts:
+        first = counted(counts.pop(Status.REGRESSED), "regressed finding")
     others = (f", {counts[status]:,} {status}" for status in Status if status in counts)
-    first = {0: "no new findings", 1: "1 new finding"}.get(new, f"{new:,} new findings")
     return ("incomplete; " if result.incomplete else "") + first + "".join(others)
 
 

@@ -1,24 +1,29 @@
 """Orders the runs of each backend, and tells what changed from one to the next."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from packaging.version import InvalidVersion, Version
 
 from opconform.findings.finding import Cell
+from opconform.history.changes import Changes, Regression, changes
+from opconform.history.series import Series
 from opconform.report.support import Support
 from opconform.site.sources import Source
+from opconform.store.record import Record
+from opconform.vocabulary import Outcome
 
 
 @dataclass(frozen=True)
 class Shift:
-    """``word`` says what became of a cell."""
+    """``word`` says what became of a cell, and ``regressions`` which of its cases got worse."""
 
     word: str
     cell: Cell
     before: Support
     after: Support
+    regressions: tuple[Regression, ...] = ()
 
 
 @dataclass
@@ -48,8 +53,9 @@ def history_of(backend: str, sources: Sequence[Source]) -> list[Point]:
         if not points or points[-1].version != version or cells.keys() & points[-1].sources:
             points.append(Point(version, source.date))
         points[-1].sources |= cells
-        shifts = (_shift(cell, newest[cell], source) for cell in cells if cell in newest)
-        points[-1].shifts += filter(None, shifts)
+        for old in dict.fromkeys(newest[cell] for cell in cells if cell in newest):
+            common = {cell for cell in cells if newest.get(cell) is old}
+            points[-1].shifts += _shifts(backend, common, old, source)
         newest |= cells
     return points
 
@@ -61,21 +67,42 @@ def _release(version: str) -> Version:
         return Version("0")
 
 
-def _shift(cell: Cell, old: Source, new: Source) -> Shift | None:
-    """Other cases can find or miss a defect that was there all along, so they prove no change."""
+def _shifts(backend: str, cells: Collection[Cell], old: Source, new: Source) -> Iterator[Shift]:
+    before, after = (_series(each, backend, cells) for each in (old, new))
+    changed = changes(before, after, old.findings, new.findings)
+    worse: dict[Cell, list[Regression]] = {}
+    for each in changed.regressions:
+        worse.setdefault(each.cell, []).append(each)
+    for cell in sorted(cells):
+        verdicts = old.verdicts[cell], new.verdicts[cell]
+        if cell in worse:
+            refused = all(each.after == Outcome.UNSUPPORTED for each in worse[cell])
+            yield Shift("support lost" if refused else "broke", cell, *verdicts, tuple(worse[cell]))
+        elif word := _word(cell, old, new, changed if before or after else None):
+            yield Shift(word, cell, *verdicts)
+
+
+def _series(source: Source, backend: str, cells: Collection[Cell]) -> list[Series]:
+    with Record.open(source.folder) as record:
+        return [each for each in record.series(backend) if each.cell in cells]
+
+
+def _word(cell: Cell, old: Source, new: Source, changed: Changes | None) -> str:
+    """For a cell with no regression. Other cases can find or miss a defect, and prove no change.
+
+    Two runs of format 1 have no outcomes, and are compared by their options.
+    """
     before, after = old.verdicts[cell], new.verdicts[cell]
     if before is after or Support.UNTESTED in (before, after):
-        return None
+        return ""
     op = cell[1]
     specs = [each.provenance.software.specs.get(op) for each in (old, new)]
-    same = old.plan.selection(op) == new.plan.selection(op) and specs[0] == specs[1]
+    same = not changed and old.plan.selection(op) == new.plan.selection(op) and specs[0] == specs[1]
     order = list(Support)
     if not (before.checked and after.checked):
-        word = "support gained" if after.checked else "support lost"
-    elif order.index(after) < order.index(before):
-        word = "broke" if same else "found, with other cases"
-    elif same or cell in new.mended:
-        word = "fixed" if after is Support.CONFORMS else "partly fixed"
-    else:
-        word = "not seen, with other cases"
-    return Shift(word, cell, before, after)
+        return "support gained" if after.checked else "support lost"
+    if order.index(after) < order.index(before):
+        return "broke" if same else "found, with other cases"
+    if same or cell in new.mended or (changed and changed.improved[cell]):
+        return "fixed" if after is Support.CONFORMS else "partly fixed"
+    return "not seen, with other cases"

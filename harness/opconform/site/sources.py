@@ -1,5 +1,6 @@
 """Reads the runs of a site, one at a time, for there may be many."""
 
+import os
 import shlex
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -8,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from opconform.baseline.model import Baseline
-from opconform.baseline.standing import result_of, standing
+from opconform.baseline.standing import Standing, result_of, standing
 from opconform.findings.casefile import CaseFile
 from opconform.findings.evidence import Evidence
 from opconform.findings.finding import Cell, Finding
@@ -36,6 +37,7 @@ class Source:
     incomplete: tuple[str, ...]
     verdicts: dict[Cell, Support]
     mended: frozenset[Cell]
+    findings: tuple[Finding, ...]
     scrub: Scrubber
 
     @property
@@ -70,12 +72,13 @@ class Results:
 def read_source(folder: Path) -> Source:
     with Record.open(folder) as record:
         contents, folder = record.contents(), record.folder
-    result = result_of(folder, contents, standing(contents, Baseline()))
+    result = result_of(folder, contents, Standing())
     plan, provenance = contents.header.plan, result.provenance
     words = shlex.split(provenance.command)
-    named = (path for flag, path in pairwise(words) if flag in _TAKE_PATHS)
+    named = (path for flag, path in pairwise(words) if _is_path(flag, path))
     given = [path.rpartition("=")[2] for path in named]
-    scrub = Scrubber([*plan.specs, *plan.plugins, *plan.python.values(), *given])
+    old = filter(os.path.isabs, plan.against.values())
+    scrub = Scrubber([*plan.specs, *plan.plugins, *plan.python.values(), *old, *given])
     builds = {
         name: replace(build, version=scrub(build.version))
         for name, build in provenance.software.backends.items()
@@ -91,8 +94,13 @@ def read_source(folder: Path) -> Source:
         incomplete=(*result.incomplete, *shard),
         verdicts={cell: support_of(n, found[cell]) for cell, n in contents.counts.items()},
         mended=frozenset(e.finding.cell for e in contents.evidence if not stands(e.finding)),
+        findings=tuple(replace(e.finding, detail="") for e in contents.evidence),
         scrub=scrub,
     )
+
+
+def _is_path(flag: str, value: str) -> bool:
+    return flag in _TAKE_PATHS or (flag == "--against" and os.sep in value)
 
 
 def read_op(
@@ -106,13 +114,10 @@ def read_op(
     [op] = {cell[1] for cell in cells}
     own = header.baseline and header.baseline.part(header.plan.backends, [op])
     contents = record.contents(op, replace(header, baseline=own))
-    # What the units held against their baseline stands, though only one op's part is looked at.
-    if own and header.baseline and header.baseline.digest == header.examined:
-        contents = replace(contents, header=replace(contents.header, examined=own.digest))
     seen = {each.finding.id for each in contents.evidence}
     shown = [
         _scrubbed(each, source.scrub)
-        for each in standing(contents, baseline)
+        for each in standing(contents, baseline).evidence
         if each.finding.cell in cells and each.finding.id in seen
         if each.finding.status is not Status.FIXED
     ]

@@ -8,7 +8,7 @@ from functools import cached_property
 from os import PathLike
 from pathlib import Path
 
-from opconform.baseline.text import read_baseline
+from opconform.baseline.files import read_findings
 from opconform.dtypes import DTYPES
 from opconform.errors import UsageError
 from opconform.findings.finding import Cell, Finding, most_urgent_first
@@ -70,7 +70,7 @@ class Survey:
     ) -> None:
         if not runs:
             raise UsageError("name at least one run folder")
-        self._baseline = None if baseline is None else read_baseline(Path(baseline))
+        self._baseline = None if baseline is None else read_findings(Path(baseline))[0]
         folders = {Path(run).resolve(): Path(run) for run in runs}.values()
         self.sources = sorted(map(read_source, folders), key=lambda s: s.provenance.started)
         self.backends = sorted({name for each in self.sources for name in each.plan.backends})
@@ -95,7 +95,7 @@ class Survey:
         """Reads one op after another, and adds each to the ``scores``."""
         with ExitStack() as stack:
             used = {source for cells in self._newest.values() for source in cells.values()}
-            records = {source: stack.enter_context(Record(source.folder)) for source in used}
+            records = {source: stack.enter_context(Record.open(source.folder)) for source in used}
             opened = {source: (record, record.header()) for source, record in records.items()}
             for op in sorted(self.summaries):
                 found = self._op(op, opened)

@@ -3,7 +3,7 @@
 import fcntl
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -48,15 +48,23 @@ def claim(folder: Path) -> Iterator[None]:
 
 def write_whole(path: Path, content: str | bytes) -> None:
     """If it cannot be written, the file stays as it was."""
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.part")
+    write_together({path: content})
+
+
+def write_together(contents: Mapping[Path, str | bytes]) -> None:
+    """No file is replaced until all have been written out."""
+    drafts: dict[Path, Path] = {}
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        for path, content in contents.items():
+            target = path.resolve()
+            drafts[target] = draft = target.with_name(f".{target.name}.part")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            if target.exists():
+                shutil.copymode(target, draft)
+        for path, draft in drafts.items():
+            draft.replace(path)
     except OSError as error:
-        if draft.exists():
+        for draft in filter(Path.exists, drafts.values()):
             draft.unlink()
         raise StorageError(f"cannot write {path}: {error.strerror}") from None

@@ -9,7 +9,7 @@ from pydantic import Field
 from opconform.baseline.model import Baseline
 from opconform.generate.plan import Plan
 from opconform.store.provenance import Facts, Provenance, software_facts
-from opconform.vocabulary import Kind
+from opconform.vocabulary import FailOn
 
 MOST_SHARDS = 9999
 
@@ -37,6 +37,7 @@ class Header:
 
     Attributes:
         baseline: The part of it for the plan's ops and backends.
+        baseline_file: As the user named it. A run of format 1 does not say.
         examined: The digest of the baseline that the units had. A merge can put another in place.
     """
 
@@ -44,9 +45,10 @@ class Header:
     shards: Shards
     baseline: Baseline | None
     examined: str
-    fail_on: tuple[Kind, ...]
+    fail_on: FailOn
     summaries: Mapping[str, str]
     provenance: Provenance
+    baseline_file: str = ""
 
     def facts(self) -> Facts:
         """What the parts of one run have in common."""
@@ -68,5 +70,5 @@ def option_facts(plan: Plan, baseline: str) -> Facts:
         "--seed": str(plan.seed),
         "--timeout": f"{plan.timeout:g}",
         "--baseline": baseline,
-        "the generator of cases": str(plan.generator),
+        "--against": " ".join(sorted(plan.against)),
     }

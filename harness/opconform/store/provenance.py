@@ -80,6 +80,12 @@ def build_of(facts: Mapping[str, Any]) -> Build:
     return Build(version=facts["version"], device=facts.get("device", device), details=details)
 
 
+def machine_kind(facts: Mapping[str, Any]) -> str:
+    """What a backend picks its kernels by: its device, and the processor's instruction sets."""
+    device = build_of(facts).device.partition(":")[0]
+    return " ".join([device, *this_machine().instruction_sets])
+
+
 def software_facts(software: Software) -> Facts:
     facts = {"opconform": software.opconform}
     for name, build in software.backends.items():

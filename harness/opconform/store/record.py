@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from pathlib import Path
@@ -17,17 +17,23 @@ from opconform.findings.finding import Cell, Finding
 from opconform.findings.profile import Profile, widest
 from opconform.findings.tally import Counts, Tally
 from opconform.generate.plan import Unit
+from opconform.history.series import Series, united
 from opconform.store.header import Header
 from opconform.store.provenance import Machine
 from opconform.store.result import HarnessError
 
 FILE = "run.sqlite"
-FORMAT = 1
+FORMAT = 2
 
 _APPLICATION = int.from_bytes(b"opcf")
 _PATIENCE = 600  # seconds: pytest's processes take turns at writing
-_RESULTS = ("tally", "finding", "harness_error", "stale_witness")
+_RESULTS = ("tally", "finding", "harness_error", "stale_witness", "series")
 
+# All that format 1 lacks.
+_SERIES_TABLE = """
+CREATE {} TABLE series (op TEXT, start INTEGER, backend TEXT, json TEXT,
+    PRIMARY KEY (op, start, backend));
+"""
 # A unit is done once it has a machine.
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION};
@@ -42,20 +48,26 @@ CREATE TABLE finding (
     json TEXT, case_json TEXT, reproducer TEXT, PRIMARY KEY (op, start, id));
 CREATE TABLE harness_error (op TEXT, start INTEGER, backend TEXT, message TEXT, cases INTEGER);
 CREATE TABLE stale_witness (op TEXT, start INTEGER, id TEXT, reason TEXT);
+{_SERIES_TABLE.format("")}
 """
 
-# Of a finding's cases, the smallest one that failed again in a fresh worker stands for it.
+# Of a finding's cases that failed again in a fresh worker, the smallest stands for it, unless one
+# shows a regression.
 _FINDINGS = """
-SELECT json_set(json, '$.cases', total), case_json, reproducer, size FROM finding JOIN (
-    SELECT op, start, id, SUM(cases) OVER (PARTITION BY id) AS total, ROW_NUMBER() OVER (
-        PARTITION BY id ORDER BY status = 'fixed', status = 'flaky', size, start) AS place
+SELECT json_set(json, '$.cases', total, '$.unstable', unstable), case_json, reproducer, size
+FROM finding JOIN (
+    SELECT op, start, id, SUM(cases) OVER (PARTITION BY id) AS total,
+        MAX(json_extract(json, '$.unstable') IS 1) OVER (PARTITION BY id) AS unstable,
+        ROW_NUMBER() OVER (PARTITION BY id
+            ORDER BY status = 'fixed', status = 'flaky', status != 'regressed', size, start
+        ) AS place
     FROM finding {where}) USING (op, start, id)
 WHERE place = 1
 """
 
 _HEADER, _FINDING = TypeAdapter(Header), TypeAdapter(Finding)
 _MACHINE, _COUNTS = TypeAdapter(Machine), TypeAdapter(Counts)
-_PROFILE = TypeAdapter(Profile)
+_PROFILE, _SERIES = TypeAdapter(Profile), TypeAdapter(list[Series])
 
 
 @dataclass(frozen=True)
@@ -71,6 +83,7 @@ class Contents:
     evidence: tuple[Evidence, ...]
     harness_errors: tuple[HarnessError, ...]
     stale: dict[str, str]
+    series: tuple[Series, ...]
 
 
 def has_record(folder: Path) -> bool:
@@ -134,13 +147,16 @@ class Record:
                 raise UsageError(f"{self._path} is empty: it was truncated, or its run never began")
             if application != _APPLICATION:
                 raise UsageError(f"{self._path} is another program's database, and not a run")
-            if stated != FORMAT:
+            if stated not in (1, FORMAT):
                 raise UsageError(f"{self._path}: {newer_format(stated, FORMAT)}")
             # SQLite reads the missing end of a last page as zeros.
             if self._path.stat().st_size % database.execute("PRAGMA page_size").fetchone()[0]:
                 raise ValueError("its last page is cut short")
             if (problem := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 raise ValueError(problem)
+            if stated == 1:  # the file is left as it is
+                database.execute(_SERIES_TABLE.format("TEMPORARY"))
+            self.format: int = stated
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -188,6 +204,7 @@ class Record:
                 rows["tally"].append((backend, dtype, json.dumps(vars(counts) | profile)))
             rows["harness_error"] += [(backend, *error) for error in tally.errors.items()]
             rows["stale_witness"] += tally.stale.items()
+            rows["series"].append((backend, _SERIES.dump_json(tally.series).decode()))
             for each in tally.evidence:
                 found = each.finding
                 texts = (json.dumps(vars(found)), each.case_json, each.reproducer)
@@ -244,7 +261,17 @@ class Record:
                 evidence=tuple(_evidence(*row) for row in found),
                 harness_errors=tuple(_harness_error(*row) for row in sorted(errors)),
                 stale=dict(select("id, reason", "stale_witness")),
+                series=_series(select("json", "series", "ORDER BY op, start, backend")),
             )
+
+    def series(self, backend: str) -> tuple[Series, ...]:
+        with self.reading() as database:
+            query = "SELECT json FROM series WHERE backend = ? ORDER BY op, start"
+            return _series(database.execute(query, [backend]))
+
+
+def _series(rows: Iterable[tuple[str]]) -> tuple[Series, ...]:
+    return united(each for [text] in rows for each in _SERIES.validate_json(text))
 
 
 def _header(database: sqlite3.Connection) -> Header:

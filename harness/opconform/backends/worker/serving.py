@@ -14,6 +14,7 @@ from functools import cache
 from types import ModuleType
 from typing import Any
 
+from .files import build_files
 from .protocol import BindingFault, Call, DTypeName, Graph, Tensor, Unsupported
 from .wire import Channel
 
@@ -40,7 +41,11 @@ def serve(name: str, channel: Channel, finished: memoryview) -> None:
     channel.send({"facts": server.facts})
     start = _peak_memory()
     while True:
-        task, together, calls, settings, limit = channel.receive()
+        request = channel.receive()
+        if isinstance(request, dict):
+            channel.send(server.files(request["packages"]))
+            continue
+        task, together, calls, settings, limit = request
         held, since = [], time.monotonic()
         for answer in server.answers(task, together, calls, settings, limit):
             held.append(answer)
@@ -70,6 +75,10 @@ class _Server:
             if timed:
                 signal.setitimer(signal.ITIMER_PROF, 0)
             yield answer
+
+    def files(self, packages: list[str]) -> list[str]:
+        own = self._call("own_files") if hasattr(self._driver, "own_files") else None
+        return build_files(packages, own)
 
     def _call(self, name: str, *arguments: Any) -> Any:
         """A driver's function gets the settings that it has keyword-only parameters for."""
@@ -110,7 +119,10 @@ class _Server:
         return self._driver.dtype_named(value.name) if isinstance(value, DTypeName) else value
 
     def _share(self, task: str, calls: list[Call]) -> dict[int, Answer]:
-        """Compile as one model the calls that are likely to work. The others go alone."""
+        """Compile as one model the calls that are likely to work. The others go alone.
+
+        If the model raises, that is the answer to each of its calls, marked as ``shared``.
+        """
         hopeful = {}
         for position, call in enumerate(calls):
             try:
@@ -119,18 +131,14 @@ class _Server:
             except Exception:
                 continue
             hopeful[position] = (model, call.inputs)
-        return self._halving(f"{task}_together", hopeful)
-
-    def _halving(self, task: str, cases: dict[int, Any]) -> dict[int, Answer]:
-        if len(cases) < 2:
+        if len(hopeful) < 2:
             return {}
         try:
-            results = self._call(task, list(cases.values()))
-        except Exception:
-            items = list(cases.items())
-            first, second = dict(items[: len(items) // 2]), dict(items[len(items) // 2 :])
-            return {**self._halving(task, first), **self._halving(task, second)}
-        return {position: {"outputs": outputs} for position, outputs in zip(cases, results)}
+            results = self._call(f"{task}_together", list(hopeful.values()))
+        except Exception as error:
+            what = "unsupported" if isinstance(error, Unsupported) else "raised"
+            return {position: {what: _describe(error), "shared": True} for position in hopeful}
+        return {position: {"outputs": outputs} for position, outputs in zip(hopeful, results)}
 
 
 @cache

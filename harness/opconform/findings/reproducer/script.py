@@ -42,6 +42,7 @@ def write_script(finding: Finding, worker: Worker, program: Program, failure: Fa
     values = {
         "finding": finding,
         "verdict": verdict,
+        "sequence": None if failure.sequence and failure.sequence.together else failure.sequence,
         "title": f"{finding.backend} {worker.version}",
         "timeout": worker.timeout,
         "most_memory": memory.MOST_MEMORY,
@@ -49,7 +50,7 @@ def write_script(finding: Finding, worker: Worker, program: Program, failure: Fa
         "program": program,
         "standard_imports": standard,
         "framework_imports": sorted(imports.keys() - standard, key=_by_module),
-        "may_raise": expectation.may_raise and finding.kind in (Kind.CRASH, Kind.TIMEOUT),
+        "may_raise": expectation.may_raise and verdict.kind in (Kind.CRASH, Kind.TIMEOUT),
         "outputs": [(each, distinct(each.ranges)) for each in expectation.outputs],
         "checker": checker,
         "arguments": checker.keywords(case.arguments) if checker else {},

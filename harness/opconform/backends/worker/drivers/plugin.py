@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import runpy
 from functools import cache
@@ -28,9 +29,19 @@ def start(*, address: str, opset: int = 0) -> dict[str, Any]:
     plugin = plugin_at(address)
     if not (hasattr(plugin, "run") or hasattr(plugin, "onnx_backend")):
         raise TypeError(f"{address} has neither `run` nor `onnx_backend`")
+    for path in own_files(address=address):
+        os.stat(path)  # a mistyped name would hide every change of the file
     facts = {"dtypes": list(plugin.dtypes)} if hasattr(plugin, "dtypes") else {}
     opset = opset or getattr(plugin, "opset", min(onnx.defs.onnx_opset_version(), 21))
     return {"version": str(getattr(plugin, "version", "unknown")), "opset": opset, **facts}
+
+
+def own_files(*, address: str) -> list[str]:
+    """The plugin's file, and the ``files`` that it names, which may be relative to that."""
+    home = address.rpartition(":")[0]
+    home = home if home.lower().endswith(".py") else str(import_module(home).__file__)
+    named = getattr(plugin_at(address), "files", ())
+    return [home, *(os.path.join(os.path.dirname(home), path) for path in named)]
 
 
 def asking(plugin: Any, question: Any) -> Any:

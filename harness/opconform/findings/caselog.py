@@ -1,0 +1,49 @@
+"""The log of one task in one unit: which cases it ran, in what order, and how they came out."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+from opconform.case import Case
+from opconform.compare.examiner import Examiner
+from opconform.generate.cases import draw_case
+from opconform.generate.plan import CaseKey
+from opconform.history.outcome import NOT_RUN, CaseOutcome, is_worse
+
+
+@dataclass
+class CaseLog:
+    """It keeps no case, since each can be drawn again.
+
+    Attributes:
+        recorded: The outcomes in the baseline.
+        against: The outcomes on the old build, of the failing cases that were put to it.
+        batches: The cases that were run, as they were sent.
+        sizes: Those of the cases that were run.
+        findings: The id of the finding that each failing case belongs to.
+    """
+
+    examiner: Examiner
+    recorded: Mapping[CaseKey, CaseOutcome]
+    outcomes: dict[CaseKey, CaseOutcome] = field(default_factory=dict)
+    against: dict[CaseKey, CaseOutcome] = field(default_factory=dict)
+    batches: list[list[CaseKey]] = field(default_factory=list)
+    sizes: dict[CaseKey, int] = field(default_factory=dict)
+    findings: dict[CaseKey, str] = field(default_factory=dict)
+
+    def case(self, key: CaseKey) -> Case:
+        """As the task was given it."""
+        return self.examiner.caller.presented(draw_case(self.examiner.spec, *key))
+
+    def failing_case(self, key: CaseKey) -> Case:
+        """With its invalid call only if that is the one that failed."""
+        case = self.case(key)
+        return case if self.outcomes[key].invalid else replace(case, invalid=None)
+
+    def before(self, key: CaseKey) -> CaseOutcome:
+        return self.against.get(key) or self.recorded.get(key, NOT_RUN)
+
+    def worse(self, keys: Iterable[CaseKey]) -> list[CaseKey]:
+        """Those that did better before: first the ones that did not fail, and the smallest."""
+        steady = (key for key in keys if not self.before(key).unstable)
+        found = (key for key in steady if is_worse(self.before(key), self.outcomes[key]))
+        return sorted(found, key=lambda key: (bool(self.before(key).kind), self.sizes.get(key, 0)))

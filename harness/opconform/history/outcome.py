@@ -1,0 +1,160 @@
+"""The outcome of one case in a few bytes, and the rule by which one is worse than another."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import groupby
+
+import numpy as np
+
+from opconform.compare.acceptance import comparable
+from opconform.compare.verdict import Verdict, wrong_elements
+from opconform.vocabulary import Kind, Outcome
+
+# A kernel that only sums in another order moves an error by less than this many powers of two.
+_LARGER_ERROR = 4
+_MORE_ELEMENTS = 4
+_LARGEST_EXPONENT = 99
+_MOST_CASES = 10**7
+
+_OF_VALUES = (Kind.VALUE, Kind.ACCURACY)
+_DEATHS = (Kind.CRASH, Kind.TIMEOUT)
+_RUN = re.compile(r"([pusi~-]|\([^()]*\))(\d{0,8})")
+
+
+@dataclass(frozen=True, slots=True)
+class CaseOutcome:
+    """How a case came out. ``outcome`` is None if it was not run.
+
+    Attributes:
+        invalid: Whether the valid call passed, and the failure is that of the invalid one.
+        error: Of wrong values, the binary exponent of the largest error, at unit scale.
+        wrong: The number of wrong elements.
+        unstable: Whether it belongs to an unstable defect, and so may come out otherwise next time.
+    """
+
+    outcome: Outcome | None = None
+    kind: Kind | None = None
+    symptom: str = ""
+    invalid: bool = False
+    error: int = 0
+    wrong: int = 0
+    unstable: bool = False
+
+    @property
+    def died(self) -> bool:
+        return self.kind in _DEATHS
+
+    @property
+    def words(self) -> str:
+        """As in ``passed``, ``crash`` or ``value (number->nan)``."""
+        if self.kind is None:
+            return "unstable" if self.unstable else self.outcome or "not run"
+        return f"{self.kind} ({self.symptom})" if self.symptom else self.kind
+
+    def as_unstable(self) -> "CaseOutcome":
+        return replace(self, unstable=True) if self.kind else UNSTABLE
+
+
+NOT_RUN, UNSTABLE = CaseOutcome(), CaseOutcome(Outcome.PASSED, unstable=True)
+_PLAIN = {each: CaseOutcome(each) for each in Outcome}
+_BY_LETTER = {"-": NOT_RUN, "~": UNSTABLE} | {
+    each[0]: _PLAIN[each] for each in Outcome if each is not Outcome.FAILED
+}
+_LETTERS = {outcome: letter for letter, outcome in _BY_LETTER.items()}
+
+
+def outcome_of(verdict: Verdict) -> CaseOutcome:
+    """A harness error says nothing of the framework, so its case counts as not run."""
+    if verdict.kind is None:
+        return NOT_RUN if verdict.fault else _PLAIN[verdict.outcome]
+    error, wrong = _size(verdict) if verdict.kind in _OF_VALUES else (0, 0)
+    return CaseOutcome(Outcome.FAILED, verdict.kind, verdict.symptom, verdict.invalid, error, wrong)
+
+
+@np.errstate(all="ignore")
+def _size(verdict: Verdict) -> tuple[int, int]:
+    """A result that is held to a property has no one right value, and so no size of error."""
+    if verdict.expectation is None or verdict.expectation.checker:
+        return 0, 0
+    largest, count = 0.0, 0
+    for observed, expected in zip(verdict.outputs, verdict.expectation.outputs, strict=True):
+        wrong = wrong_elements(observed, expected)
+        got, truth = (
+            comparable(x[wrong]).astype(np.longdouble) for x in (observed, expected.value)
+        )
+        errors = np.abs(got - truth) / np.maximum(np.abs(truth), 1)
+        errors[(got == truth) | (np.isnan(got) & np.isnan(truth))] = 0  # one part of a complex
+        largest = max(largest, float(np.nan_to_num(errors, nan=np.inf).max(initial=0)))
+        count += int(np.count_nonzero(wrong))
+    bounded = min(max(largest, 2.0**-1074), 2.0**_LARGEST_EXPONENT)
+    return math.floor(math.log2(bounded)), count
+
+
+def alike(one: Kind | None, other: Kind | None) -> bool:
+    """Whether two kinds can be one defect: the same garbage is slight here and gross there."""
+    return one is other or (one in _OF_VALUES and other in _OF_VALUES)
+
+
+def is_worse(before: CaseOutcome, after: CaseOutcome) -> bool:
+    """Whether a case did better before. Skipped and inconclusive cases prove nothing."""
+    if after.outcome is Outcome.UNSUPPORTED:
+        # An exception, a crash or a hang that has become a plain refusal takes nothing away.
+        stopped = before.kind in (Kind.ERROR, *_DEATHS) and not before.invalid
+        return before.outcome in (Outcome.PASSED, Outcome.FAILED) and not stopped
+    if after.kind is None:
+        return False
+    if before.kind is None:
+        right = before.outcome in (Outcome.PASSED, Outcome.UNSUPPORTED)
+        return right or (before.outcome is Outcome.INCONCLUSIVE and after.died)
+    if before.invalid != after.invalid:  # the invalid call is made only once the valid one passes
+        return before.invalid
+    if not alike(before.kind, after.kind):
+        return after.kind is not Kind.STATIC_IMPRECISE
+    if (before.kind, after.kind) == (Kind.ACCURACY, Kind.VALUE) or grew(before, after):
+        return True
+    return after.symptom != before.symptom and after.wrong >= before.wrong
+
+
+def grew(before: CaseOutcome, after: CaseOutcome) -> bool:
+    """Whether wrong values are now much further off, or many more."""
+    more = after.wrong > _MORE_ELEMENTS * before.wrong
+    return bool(before.wrong) and (after.error >= before.error + _LARGER_ERROR or more)
+
+
+def spell_outcomes(outcomes: Iterable[CaseOutcome]) -> str:
+    """Each as a letter, or a failure in brackets, followed by its count if it is repeated."""
+    runs = [(outcome, len(list(run))) for outcome, run in groupby(outcomes)]
+    if runs and runs[-1][0] == NOT_RUN:
+        runs.pop()
+    return "".join(_spelled(each) + (str(count) if count > 1 else "") for each, count in runs)
+
+
+def _spelled(each: CaseOutcome) -> str:
+    if each.kind is None:
+        return _LETTERS[each]
+    flags = ("~" if each.unstable else "") + ("!" if each.invalid else "")
+    size = f" {each.error} {each.wrong}" if each.wrong else ""
+    return f"({flags}{each.kind} {each.symptom}".rstrip() + f"{size})"
+
+
+def read_outcomes(text: str) -> list[CaseOutcome]:
+    """Raises `ValueError` for what `spell_outcomes` did not write."""
+    if stray := _RUN.sub("", text):
+        raise ValueError(f"{stray[:20]!r} is no outcome")
+    outcomes: list[CaseOutcome] = []
+    for word, count in _RUN.findall(text):
+        if len(outcomes) + int(count or 1) > _MOST_CASES:
+            raise ValueError(f"a dtype has more than {_MOST_CASES:,} cases")
+        outcomes += [_BY_LETTER.get(word) or _failure(word)] * int(count or 1)
+    return outcomes
+
+
+@lru_cache(4096)
+def _failure(word: str) -> CaseOutcome:
+    kind, symptom, error, wrong = [*word.strip("()~!").split(" "), "", "", ""][:4]
+    invalid, unstable = "!" in word[:3], "~" in word[:2]
+    size = int(error or 0), int(wrong or 0)
+    return CaseOutcome(Outcome.FAILED, Kind(kind), symptom, invalid, *size, unstable)
