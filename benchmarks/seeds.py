@@ -1,27 +1,27 @@
-"""Counts the new findings that a change of seed alone raises against a baseline.
+"""Counts the quiet nights that turn red, and lists what their seeds discover.
 
-It makes a baseline from the default run at three seeds, and runs ten others against it.
-Usage: seeds.py FOLDER. The runs stay in the folder, and those already there are not repeated.
+It makes a baseline from seed 0 of the whole catalogue on the default backends, and runs ten other
+seeds against it. The runs stay in the folder, and those already there are not repeated.
 """
 
-import sys
+import argparse
 from pathlib import Path
 
 import opconform
-from opconform import Status
+from opconform import Status, defaults
 
 if __name__ == "__main__":
-    folder = Path(sys.argv[1])
-    baseline = folder / "baseline.toml"
-    if not (folder / "3").exists():
-        for seed in range(3):
-            result = opconform.run(seed=seed, out=folder / str(seed), resume=True)
-            held = opconform.write_baseline(result.folder, baseline).findings
-            print(f"seed {seed}: the baseline holds {held} findings", flush=True)
-    for seed in range(3, 13):
-        result = opconform.run(seed=seed, baseline=baseline, out=folder / str(seed), resume=True)
-        variants = sum(finding.variant for finding in result.findings)
-        news = [finding for finding in result.findings if finding.status is not Status.KNOWN]
-        print(f"seed {seed}: exit {result.exit_code}, {variants} variants", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--cases", type=int, default=defaults.CASES)
+    given = parser.parse_args()
+    baseline, options = given.folder / "baseline.toml", {"cases": given.cases, "resume": True}
+    if not baseline.exists():
+        first = opconform.run(out=given.folder / "0", **options)
+        print(f"seed 0: {opconform.write_baseline(first.folder, baseline).findings} findings")
+    for seed in range(1, 11):
+        night = opconform.run(seed=seed, baseline=baseline, out=given.folder / str(seed), **options)
+        news = [finding for finding in night.findings if finding.status is not Status.KNOWN]
+        print(f"seed {seed}: exit {night.exit_code}, {len(news)} not known", *night.incomplete)
         for each in news:
             print("   ", each.status, *each.cell, each.kind, each.trigger, each.symptom, flush=True)

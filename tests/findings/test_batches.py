@@ -66,3 +66,11 @@ def test_in_a_joined_graph(kind, write, tmp_path, monkeypatch):
 def test_in_a_compiled_batch(kind, write, tmp_path, monkeypatch):
     script = check("torch:compile", IN_TORCH, kind, write, tmp_path, monkeypatch)
     assert reproduce(script).returncode == 0
+
+
+def test_half_precision_batch_normalization_in_training_spoils_another_node(tmp_path):
+    """ONNX Runtime writes the running moments over constants that equal ones share."""
+    options = {"ops": ["batch_norm"], "dtypes": ["float16"], "seed": 2}
+    result = opconform.run(backends=["onnxruntime"], out=tmp_path, **options)
+    [finding] = [each for each in result.failing if each.trigger == "batched"]
+    assert reproduce(tmp_path / "findings" / f"{finding.id}.py").returncode == 1

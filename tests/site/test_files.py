@@ -155,3 +155,14 @@ def test_a_verdict_rests_on_results_that_were_checked(counts, found, verdict):
 )
 def test_local_paths_go_and_addresses_stay(text, published):
     assert Scrubber([])(text) == (published or text)
+
+
+def test_a_cell_that_swaps_one_defect_for_another_has_broken(faulty_run, tmp_path, monkeypatch):
+    options = {"ops": ["maximum"], "dtypes": ["float32"]}
+    old = faulty_run("Max:is_off_when_long", **options)
+    monkeypatch.setenv("RELEASE", "2")
+    new = faulty_run("Max:is_off_in_scalars", **options)
+    [worse] = opconform.diff(old.folder, new.folder).regressions
+    opconform.write_site([old.folder, new.folder], out=tmp_path)
+    changes = text_of((tmp_path / "changes.html").read_text())
+    assert re.search(f"broke maximum float32 .* {worse.cases} from passed to value", changes)

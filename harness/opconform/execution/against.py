@@ -83,7 +83,7 @@ class OldBuilds:
         if name not in self.workers and name not in self._problems:
             try:
                 python, variables = (
-                    (build, {}) if os.path.isabs(build) else _release(backend, build)
+                    (build, {}) if os.path.isabs(build) else release_of(backend, build)
                 )
                 old = replace(backend, environment={**backend.environment, **variables})
                 self.workers[name] = Worker(old, python, self._timeout)
@@ -95,7 +95,7 @@ class OldBuilds:
         return self.workers[name]
 
 
-def _release(backend: Backend, version: str) -> tuple[str, dict[str, str]]:
+def release_of(backend: Backend, version: str) -> tuple[str, dict[str, str]]:
     """The interpreter of a release, and its variables. It is cached as those of `bisect` are."""
     from opconform.bisection import indexes, install, packages, releases  # noqa: PLC0415 (slow)
 

@@ -61,6 +61,8 @@ class Confirmation:
             unrepeated += [each for each, holds in zip(steady, held, strict=True) if not holds]
             steady = [each for each, holds in zip(steady, held, strict=True) if holds]
         unrepeated += filter(None, [self._split_off(each) for each in steady])
+        for each in steady:
+            self._note_if_it_varies(each)
         confirmed = self._merged([*steady, *self._in_sequence(unrepeated, steady)])
         self._mark_classes(confirmed)
         return confirmed
@@ -85,6 +87,15 @@ class Confirmation:
         case = self._log.failing_case(key)
         failure = Failure(case, self._examiner.examine(case), trigger)
         return failure if failure.verdict.kind and repeats(self._examiner, failure) else None
+
+    def _note_if_it_varies(self, group: Group) -> None:
+        """Garbage may be the same twice in one worker, but hardly in the next."""
+        then = outcome_of(group.failure.verdict)
+        if then.wrong and self._examiner.caller.pace.quick:
+            now = outcome_of(self._examiner.examine(group.failure.case))
+            if now.kind and now != then:
+                key = group.keys[0]
+                self._log.outcomes[key] = self._log.outcomes[key].as_unstable()
 
     def _split_off(self, group: Group) -> Group | None:
         """The group's regressed cases, if they fail only after other calls.
