@@ -9,6 +9,9 @@ from onnx import helper
 
 from ..protocol import DTypeName, Graph, Inferred, Message, Tensor, Unsupported
 
+# The bindings use operators up to this opset, such as Expm1, which an older `onnx` does not know.
+NEWEST_OPSET = 29
+
 
 def element_type(dtype: str) -> int:
     name = {"float32": "FLOAT", "float64": "DOUBLE"}.get(dtype, dtype.upper())
@@ -122,8 +125,10 @@ def check_nodes(model: Any, opset: int) -> None:
         try:
             onnx.checker.check_node(node, context)
         except onnx.checker.ValidationError as error:
-            if not onnx.defs.has(node.op_type) or "No Op registered" not in str(error):
-                onnx.checker.check_node(node, checker_context(onnx.defs.onnx_opset_version()))
+            newest = onnx.defs.onnx_opset_version()
+            later = onnx.defs.has(node.op_type) or newest < NEWEST_OPSET
+            if not later or "No Op registered" not in str(error):
+                onnx.checker.check_node(node, checker_context(newest))
             raise Unsupported(f"opset {opset} has no such node: {error}") from None
 
 
