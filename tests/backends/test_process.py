@@ -80,6 +80,11 @@ def test_a_call_that_takes_too_much_memory_is_ended(worker):
     assert end == Died("the process took more than 2 GiB of memory, and was ended")
 
 
+def test_of_a_result_that_no_case_can_have_only_the_shape_is_kept(worker):
+    [huge] = worker("torch").run([python_call("x.repeat(2**22, 1)")])
+    assert (huge.outputs[0].shape, huge.outputs[0].strides) == ((2**22, 2), (0, 0))
+
+
 def test_what_a_framework_prints_does_not_reach_the_pipe(impatient, capfd):
     [result] = impatient.run([python_call("print('noise' * 10**5, flush=True) or -x")])
     assert isinstance(result, Returned)

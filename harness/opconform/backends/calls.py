@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from opconform.backends.recorder import Recorder, Value
-from opconform.backends.worker.protocol import Call, DTypeName, Graph, Tensor
+from opconform.backends.worker.protocol import Call, DTypeName, Graph, Oversized, Tensor
 from opconform.case import Case, Presentation, is_tensor_list, operand_name
-from opconform.dtypes import NAMES
+from opconform.dtypes import DTYPES, NAMES
 from opconform.errors import SpecError, describe
 from opconform.spec.expression import Scope
 from opconform.spec.template import Template
@@ -117,7 +117,9 @@ def to_wire(
     return Tensor(NAMES[array.dtype], plain, presentation.value, hidden)
 
 
-def from_wire(tensor: Tensor) -> Array:
+def from_wire(tensor: Tensor | Oversized) -> Array:
+    if isinstance(tensor, Oversized):
+        return np.broadcast_to(np.zeros((), DTYPES.get(tensor.dtype, tensor.dtype)), tensor.shape)
     return tensor.array.astype(BFLOAT16) if tensor.dtype == "bfloat16" else tensor.array
 
 

@@ -101,6 +101,8 @@ class Job:
             told = isinstance(error, BackendError)
             why = str(error) if told else f"opconform itself raised {describe(error)}"
             tallies += [not_run(name, "inconclusive", why) for name in self._workers]
+        for worker in self._old.workers.values():
+            worker.rest()
         return UnitResult(unit, tallies, greeting)
 
     def kill(self) -> None:

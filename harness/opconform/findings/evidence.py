@@ -18,6 +18,7 @@ from opconform.findings.reproducer.program import program
 from opconform.findings.reproducer.script import write_script
 from opconform.findings.tags import spell
 from opconform.findings.triage import Failure
+from opconform.spec.draws import MAX_ELEMENTS
 from opconform.vocabulary import Kind, Outcome, Status
 from opconform_reference.answer import Array
 from opconform_reference.precision import is_inexact
@@ -101,7 +102,11 @@ def case_file(examiner: Examiner, case: Case, verdict: Verdict) -> casefile.Case
             for each in expectation.differences
         ],
         expected=[casefile.StoredTensor.of(each.value) for each in expectation.outputs],
-        observed=[casefile.StoredTensor.of(output) for output in verdict.outputs],
+        observed=[
+            casefile.StoredTensor.of(output)
+            for output in verdict.outputs
+            if output.size <= MAX_ELEMENTS
+        ],
         wrong=_wrong_elements(verdict),
         inferred=[spell_inferred(each.inferred) for each in verdict.claims],
         to_infer=[spell_inferred(c.least if imprecise else c.truth) for c in verdict.claims],

@@ -26,6 +26,13 @@ class Tensor(NamedTuple):
         return [None if i in self.hidden else n for i, n in enumerate(self.array.shape)]
 
 
+class Oversized(NamedTuple):
+    """A result that is larger than any that an op's case can have, and so of the wrong shape."""
+
+    dtype: str
+    shape: tuple[int, ...]
+
+
 class Inferred(NamedTuple):
     """What a framework knows of a result without computing it. None is unknown."""
 

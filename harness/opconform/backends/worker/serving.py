@@ -15,12 +15,13 @@ from types import ModuleType
 from typing import Any
 
 from .files import build_files
-from .protocol import BindingFault, Call, DTypeName, Graph, Tensor, Unsupported
+from .protocol import BindingFault, Call, DTypeName, Graph, Oversized, Tensor, Unsupported
 from .wire import Channel
 
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _BINDING = "<binding>"
 _SMALL = 10_000
+_MOST_ELEMENTS = 2**22  # the limit of a reference's result
 # Waking the harness costs more than a small call, so answers are held for this many seconds.
 _HOLDING = 0.02
 
@@ -72,6 +73,8 @@ class _Server:
             if timed:
                 signal.setitimer(signal.ITIMER_PROF, limit)
             answer = shared.get(position) or self._answer(task, call)
+            if "outputs" in answer and isinstance(call.program, (str, Graph)):
+                answer["outputs"] = list(map(_within_limit, answer["outputs"]))
             if timed:
                 signal.setitimer(signal.ITIMER_PROF, 0)
             yield answer
@@ -139,6 +142,12 @@ class _Server:
             what = "unsupported" if isinstance(error, Unsupported) else "raised"
             return {position: {what: _describe(error), "shared": True} for position in hopeful}
         return {position: {"outputs": outputs} for position, outputs in zip(hopeful, results)}
+
+
+def _within_limit(output: Any) -> Any:
+    """A wrong shape can have gigabytes, and the harness holds the results of a whole batch."""
+    oversized = isinstance(output, Tensor) and output.array.size > _MOST_ELEMENTS
+    return Oversized(output.dtype, output.array.shape) if oversized else output
 
 
 @cache

@@ -11,12 +11,37 @@ from typing import Any
 
 import numpy as np
 
-from .protocol import Call, DTypeName, End, Graph, Inferred, Message, Node, Outline, Step, Tensor
+from .protocol import (
+    Call,
+    DTypeName,
+    End,
+    Graph,
+    Inferred,
+    Message,
+    Node,
+    Outline,
+    Oversized,
+    Step,
+    Tensor,
+)
 
 _LENGTHS = struct.Struct("<QQ")
 _BUFFER = 2**16
 
-_RECORDS = (Call, DTypeName, End, Graph, Inferred, Message, Node, Outline, Step, slice, complex)
+_RECORDS = (
+    Call,
+    DTypeName,
+    End,
+    Graph,
+    Inferred,
+    Message,
+    Node,
+    Outline,
+    Oversized,
+    Step,
+    slice,
+    complex,
+)
 _BUILDERS: dict[str, Any] = {
     "tuple": lambda *items: items,
     **{record.__name__: record for record in _RECORDS},
