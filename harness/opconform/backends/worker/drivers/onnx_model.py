@@ -9,7 +9,7 @@ from onnx import helper
 
 from ..protocol import DTypeName, Graph, Inferred, Message, Tensor, Unsupported
 
-# The bindings use operators up to this opset, such as Expm1, which an older `onnx` does not know.
+# The bindings use operators and attributes up to this opset, which an older `onnx` does not know.
 NEWEST_OPSET = 29
 
 
@@ -126,8 +126,9 @@ def check_nodes(model: Any, opset: int) -> None:
             onnx.checker.check_node(node, context)
         except onnx.checker.ValidationError as error:
             newest = onnx.defs.onnx_opset_version()
-            later = onnx.defs.has(node.op_type) or newest < NEWEST_OPSET
-            if not later or "No Op registered" not in str(error):
+            absent = "No Op registered" in str(error)
+            unheard_of = newest < NEWEST_OPSET and (absent or "Unrecognized attr" in str(error))
+            if not (unheard_of or (absent and onnx.defs.has(node.op_type))):
                 onnx.checker.check_node(node, checker_context(newest))
             raise Unsupported(f"opset {opset} has no such node: {error}") from None
 
