@@ -51,7 +51,7 @@ def _evidence(log: CaseLog, group: Group, runners: Sequence[Examiner]) -> Eviden
     status = Status.FLAKY if group.flaky else Status.REGRESSED if group.regressed else Status.NEW
     finding = replace(
         finding_of(log.examiner, group.failure, status, len(group.keys)),
-        unstable=any(log.outcomes[key].unstable for key in group.keys),
+        unstable=not group.flaky and any(log.outcomes[key].unstable for key in group.keys),
     )
     return gather(log.examiner, runners, group.regressed or group.failure, finding)
 

@@ -24,6 +24,7 @@ from opconform.history.outcome import NOT_RUN, alike, outcome_of
 from opconform.vocabulary import Outcome, Status
 
 _ORIGINALS = 3
+_MOSTLY_UNSTABLE = 0.25
 
 
 @dataclass
@@ -200,6 +201,10 @@ class Confirmation:
     def _mark_classes(self, groups: Sequence[Group]) -> None:
         """Memory that was never written is right by luck in some cases, and in others next time."""
         log = self._log
+        for keys in (each.keys for each in groups if not each.flaky):
+            # An intermittent fault elsewhere in the op makes a few cases of a steady defect vary.
+            if sum(log.outcomes[key].unstable for key in keys) >= _MOSTLY_UNSTABLE * len(keys):
+                log.outcomes |= {key: log.outcomes[key].as_unstable() for key in keys}
         classes = {
             (class_of(each.failure.trigger), each.failure.verdict.kind)
             for each in groups

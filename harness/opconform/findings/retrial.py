@@ -47,6 +47,8 @@ class Retrial:
         # An input with no defined result can still show that a crash or an error has gone.
         survived = verdict.outcome is Outcome.INCONCLUSIVE and not verdict.fault
         enough = self.recorded in (Kind.CRASH, Kind.TIMEOUT, Kind.ERROR, Kind.SUPPORT_LOST)
+        # Elements are masked only in a result whose shape and dtype are right.
+        enough |= bool(verdict.masked) and self.recorded in (Kind.SHAPE, Kind.DTYPE)
         if survived and enough and not (caller.task.inference or self.case.invalid):
             return True
         return verdict.outcome is Outcome.PASSED

@@ -51,8 +51,8 @@ class CaseOutcome:
     def words(self) -> str:
         """As in ``passed``, ``crash`` or ``value (number->nan)``."""
         if self.kind is None:
-            return "unstable" if self.unstable else self.outcome or "not run"
-        return f"{self.kind} ({self.symptom})" if self.symptom else self.kind
+            return "unstable" if self.unstable else str(self.outcome or "not run")
+        return f"{self.kind} ({self.symptom})" if self.symptom else str(self.kind)
 
     def as_unstable(self) -> "CaseOutcome":
         return replace(self, unstable=True) if self.kind else UNSTABLE
@@ -99,16 +99,18 @@ def alike(one: Kind | None, other: Kind | None) -> bool:
 
 
 def is_worse(before: CaseOutcome, after: CaseOutcome) -> bool:
-    """Whether a case did better before. Skipped and inconclusive cases prove nothing."""
+    """Whether a case did better before."""
     if after.outcome is Outcome.UNSUPPORTED:
         # An exception, a crash or a hang that has become a plain refusal takes nothing away.
         stopped = before.kind in (Kind.ERROR, *_DEATHS) and not before.invalid
         return before.outcome in (Outcome.PASSED, Outcome.FAILED) and not stopped
     if after.kind is None:
         return False
+    if before.outcome is Outcome.INCONCLUSIVE:
+        # An inference that raises is blamed only once the run no longer does.
+        return not (after.kind is Kind.ERROR and after.symptom)
     if before.kind is None:
-        right = before.outcome in (Outcome.PASSED, Outcome.UNSUPPORTED)
-        return right or (before.outcome is Outcome.INCONCLUSIVE and after.died)
+        return before.outcome in (Outcome.PASSED, Outcome.UNSUPPORTED)
     if before.invalid != after.invalid:  # the invalid call is made only once the valid one passes
         return before.invalid
     if not alike(before.kind, after.kind):

@@ -11,6 +11,8 @@ from opconform.report.text import one_line
 from opconform.store.result import RunResult
 from opconform.vocabulary import Outcome
 
+_RIGHT = {"passed": 0, "inconclusive": 1, "unsupported": 2}
+
 
 @dataclass(frozen=True)
 class Worsening:
@@ -29,7 +31,7 @@ class Worsening:
 
 
 def worsenings(regressions: Iterable[Regression]) -> list[Worsening]:
-    """Those with the most cases first."""
+    """First those whose cases did not fail before, and among them the ones with the most."""
     groups: dict[tuple[str, str, str, str], list[Regression]] = {}
     for each in regressions:
         groups.setdefault((each.op, each.backend, each.before, each.after), []).append(each)
@@ -45,7 +47,7 @@ def worsenings(regressions: Iterable[Regression]) -> list[Worsening]:
         )
         for (op, backend, before, after), group in groups.items()
     )
-    return sorted(rows, key=lambda row: -row.cases)
+    return sorted(rows, key=lambda row: (_RIGHT.get(row.before, len(_RIGHT)), -row.cases))
 
 
 def bisect_command(result: RunResult) -> str:

@@ -99,8 +99,14 @@ def _word(cell: Cell, old: Source, new: Source, changed: Changes | None) -> str:
     specs = [each.provenance.software.specs.get(op) for each in (old, new)]
     same = not changed and old.plan.selection(op) == new.plan.selection(op) and specs[0] == specs[1]
     order = list(Support)
-    if not (before.checked and after.checked):
-        return "support gained" if after.checked else "support lost"
+    if after.checked and not before.checked:
+        return "support gained"
+    if not after.checked:
+        return (
+            "refused, in place of failing"
+            if changed and cell in changed.compared
+            else "support lost"
+        )
     if order.index(after) < order.index(before):
         return "broke" if same else "found, with other cases"
     if same or cell in new.mended or (changed and changed.improved[cell]):
