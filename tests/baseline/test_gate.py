@@ -3,9 +3,9 @@
 import pytest
 
 import opconform
-from driving import SWITCHABLE, reproduce
+from driving import SWITCHABLE, long, reproduce
 
-OPTIONS = {"ops": ["maximum"], "dtypes": ["float32"], "cases": 100, "timeout": 1}
+OPTIONS = {"ops": ["maximum"], "dtypes": ["float32"], "cases": 50, "timeout": 1}
 
 # The faults when the baseline was recorded, and those of the night.
 REGRESSIONS = {
@@ -21,7 +21,6 @@ REGRESSIONS = {
     "a known exception hits every case": ("raises_when_long", "raises"),
     "a known crash hits every case": ("crashes_when_long", "crashes"),
     "a known exception becomes a wrong value": ("raises_when_long", "is_off_when_long"),
-    "a known exception becomes a hang": ("raises_when_long", "hangs_when_long"),
     "a fault shows after 20 calls": ("", "tires"),
     "a fault shows after 20 calls, beside a known one": (
         "is_off_when_long",
@@ -32,6 +31,10 @@ REGRESSIONS = {
     "a fault strikes every twentieth call": ("", "strikes_every_twentieth"),
     "a fault strikes one call in twenty": ("", "strikes_one_in_twenty"),
     "a steady fault joins an intermittent one": ("strikes_one_in_twenty", "is_off_when_long"),
+    "a steady fault joins a frequent one": (
+        "strikes_one_in_two",
+        "strikes_one_in_two is_off_when_long",
+    ),
     "a kernel refuses most shapes": ("", "refuses_most_shapes"),
     "an inexact kernel is gone": ("is_an_ulp_off", "is_gone"),
 }
@@ -53,13 +56,24 @@ def night(faulty_run, tmp_path):
     return run
 
 
+def cases_for(faults):
+    """Enough for chance to spare them all only once in a million."""
+    return 270 if "one_in_twenty" in faults else OPTIONS["cases"]
+
+
 def statuses(result):
     return {finding.status for finding in result.findings}
 
 
-@pytest.mark.parametrize(("before", "after"), REGRESSIONS.values(), ids=REGRESSIONS)
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        *(pytest.param(*faults, id=name) for name, faults in REGRESSIONS.items()),
+        pytest.param("raises_when_long", "hangs_when_long", marks=pytest.mark.long),
+    ],
+)
 def test_a_regression_is_red_on_any_seed_and_in_diff(night, before, after):
-    cases = 300 if "one_in_twenty" in before + after else 100  # so that chance is sure to strike
+    cases = cases_for(before + after)
     first = night(before, cases=cases)
     for seed in (0, 7):
         result = night(after, seed=seed, cases=cases)
@@ -74,15 +88,14 @@ def test_a_regression_is_red_on_any_seed_and_in_diff(night, before, after):
     "fault",
     [
         "loses_nan",
-        "crashes_when_long",
         "tires",
-        "returns_a_stale_buffer",
         "strikes_one_in_twenty",
         "leaves_nan_unwritten",
+        *long("crashes_when_long", "returns_a_stale_buffer", "strikes_one_in_two"),
     ],
 )
 def test_a_known_defect_is_green_on_any_seed_and_in_a_new_build(night, monkeypatch, fault):
-    first = night(fault, cases=300)
+    first = night(fault, cases=max(cases_for(fault), 120))
     assert first.exit_code == 1
     for seed, release in ((1, "1"), (2, "2")):
         monkeypatch.setenv("RELEASE", release)
@@ -129,13 +142,13 @@ def test_the_summary_says_first_what_got_worse_and_how_to_bisect(night, monkeypa
     ("fault", "trigger"),
     [
         ("tires", "stateful"),
-        ("crashes_when_tired", "stateful"),
+        pytest.param("crashes_when_tired", "stateful", marks=pytest.mark.long),
         ("returns_a_stale_buffer", "stateful"),
         ("strikes_one_in_twenty", "intermittent"),
     ],
 )
 def test_a_reproducer_and_replay_play_the_sequence(night, monkeypatch, fault, trigger):
-    result = night(fault, cases=300)
+    result = night(fault, cases=cases_for(fault))
     finding = next(each for each in result.findings if each.trigger == trigger)
     assert (finding.status, finding.unstable) == ("new", True)
     script = result.folder / "findings" / f"{finding.id}.py"
@@ -162,6 +175,7 @@ def test_what_never_comes_back_is_flaky_and_green(night, monkeypatch, tmp_path, 
     assert opconform.write_baseline(result.folder, tmp_path / "baseline.toml").findings == 0
 
 
+@pytest.mark.long
 def test_a_stall_does_not_hide_behind_a_known_hang(night, monkeypatch, tmp_path):
     night("hangs_when_long")
     monkeypatch.setenv("LUCK", str(tmp_path / "luck"))

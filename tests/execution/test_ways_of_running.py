@@ -29,7 +29,7 @@ from driving import (
 pytestmark = pytest.mark.xdist_group("ways")
 
 NOW = "Max:loses_nan Tile:is_off:float64 Concat:is_gone:int32 Tile:tires:int32"
-STATUSES = {"new", "regressed", "known", "fixed"}
+STATUSES = {"new", "regressed", "discovered", "known", "fixed"}
 OPS = ["maximum", "concat", "max", "roll", "sum", "tile"]
 OPTIONS = {"op": OPS, "backend": ["switchable", "onnxruntime"], "plugin": [SWITCHABLE]}
 OPTIONS |= {"cases": [120], "timeout": [300]}
@@ -113,7 +113,7 @@ def test_a_baseline_given_only_to_merge_fixes_nothing(whole, baseline, tmp_path)
     merged = opconform.merge([tmp_path / "bare"], out=tmp_path / "run", baseline=baseline)
     replayed = opconform.open_run(whole)
     assert (merged.exit_code, merged.regressions) == (1, replayed.regressions)
-    assert {f.status for f in merged.findings} == STATUSES - {"fixed"}
+    assert {f.status for f in merged.findings} == STATUSES - {"fixed", "discovered"}
 
 
 def test_a_shard_with_nothing_to_do_leaves_the_verdict_to_the_merge(tmp_path):

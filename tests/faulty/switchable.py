@@ -112,6 +112,9 @@ class Switchable:
     def strikes_one_in_twenty(self, y):
         return self.is_off(y) if random.SystemRandom().random() < 0.05 else y
 
+    def strikes_one_in_two(self, y):
+        return self.is_off(y) if random.SystemRandom().random() < 0.5 else y
+
     def leaves_nan_unwritten(self, y):
         """As memory that holds the right value by luck, half of the time."""
         garbage = random.SystemRandom().choice([np.nan, np.nan, 1e-30, 1e30])

@@ -142,7 +142,7 @@ class _Gate:
         old = (
             found.id in self.changes.old
             or found.cell in self.changes.same_build
-            or self._unstable.original_of(found, unstable=found.unstable)
+            or self._unstable.explains(found, varies=found.unstable)
         )
         return (
             Status.DISCOVERED if old and not deleted and found.id not in self._worse else Status.NEW

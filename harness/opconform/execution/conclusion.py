@@ -8,9 +8,10 @@ from opconform.compare.examiner import Examiner
 from opconform.errors import SpecError
 from opconform.execution.lane import Lane
 from opconform.findings.caselog import CaseLog
-from opconform.findings.confirmation import Confirmation, Group
+from opconform.findings.confirmation import Confirmation
 from opconform.findings.evidence import Evidence, finding_of, gather, with_expectation
 from opconform.findings.finding import Finding
+from opconform.findings.group import Group
 from opconform.findings.shrink import shrink
 from opconform.findings.tags import BATCHED
 from opconform.findings.triage import Failure

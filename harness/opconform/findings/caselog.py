@@ -8,6 +8,7 @@ from opconform.compare.examiner import Examiner
 from opconform.generate.cases import draw_case
 from opconform.generate.plan import CaseKey
 from opconform.history.outcome import NOT_RUN, CaseOutcome, is_worse
+from opconform.vocabulary import Outcome
 
 
 @dataclass
@@ -41,6 +42,16 @@ class CaseLog:
 
     def before(self, key: CaseKey) -> CaseOutcome:
         return self.against.get(key) or self.recorded.get(key, NOT_RUN)
+
+    def unrecorded(self, keys: Iterable[CaseKey]) -> list[CaseKey]:
+        """Of some failing cases, those whose failing call the baseline has not made."""
+
+        def made(key: CaseKey) -> bool:
+            recorded = self.recorded.get(key, NOT_RUN)
+            unreached = recorded.kind and self.outcomes[key].invalid and not recorded.invalid
+            return not unreached and recorded.outcome not in (None, Outcome.SKIPPED)
+
+        return [key for key in keys if not made(key)]
 
     def worse(self, keys: Iterable[CaseKey]) -> list[CaseKey]:
         """Those that did better before: first the ones that did not fail, and the smallest."""

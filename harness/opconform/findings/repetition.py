@@ -7,8 +7,8 @@ from opconform.vocabulary import Kind
 TRIES = 3
 
 
-def repeats(examiner: Examiner, failure: Failure) -> bool:
-    """Whether the case fails alike three times in a row, or else in three fresh workers.
+def repeats(examiner: Examiner, failure: Failure, tries: int = TRIES) -> bool:
+    """Whether the case fails alike so many times in a row, or else in so many fresh workers.
 
     The caller sees to it that the worker is fresh for the first try.
     """
@@ -22,5 +22,5 @@ def repeats(examiner: Examiner, failure: Failure) -> bool:
         return False
     if failure.verdict.kind is Kind.TIMEOUT or not examiner.caller.pace.quick:
         return True  # each further try would take seconds
-    more = range(TRIES - 1)
+    more = range(tries - 1)
     return all(fails() for _ in more) or all(fails(afresh=True) for _ in more)

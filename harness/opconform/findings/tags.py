@@ -17,6 +17,7 @@ from opconform_reference.precision import is_inexact
 PLAIN = "plain"
 # The failure needs other calls in its model, needs earlier calls, or comes by chance.
 BATCHED, STATEFUL, INTERMITTENT = "batched", "stateful", "intermittent"
+SEQUENCE_TAGS = frozenset((BATCHED, STATEFUL, INTERMITTENT))
 INVALID = "invalid="
 
 _Test = Callable[[Array], Array]
@@ -52,7 +53,7 @@ def class_of(trigger: Collection[str]) -> frozenset[str]:
 
     Triage takes a lucky pass for a cure, so beside a coarse tag the others are not believed.
     """
-    return coarse(trigger) or frozenset(trigger) - {PLAIN, BATCHED, STATEFUL, INTERMITTENT}
+    return coarse(trigger) or frozenset(trigger) - {PLAIN, *SEQUENCE_TAGS}
 
 
 def unrepeated_trigger(case: Case) -> tuple[str, ...]:

@@ -158,7 +158,7 @@ class _Comparison:
     def _is_known_unstable(self, was: CaseOutcome, now: CaseOutcome, finding: Finding) -> bool:
         if was.unstable and self._unstable.like(finding.backend, finding.op, now.kind):
             return True
-        return self._unstable.original_of(finding, unstable=now.unstable) is not None
+        return self._unstable.explains(finding, varies=now.unstable, failed_before=bool(was.kind))
 
     def result(self) -> Changes:
         result = self._changes

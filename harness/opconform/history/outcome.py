@@ -117,7 +117,8 @@ def is_worse(before: CaseOutcome, after: CaseOutcome) -> bool:
         return after.kind is not Kind.STATIC_IMPRECISE
     if (before.kind, after.kind) == (Kind.ACCURACY, Kind.VALUE) or grew(before, after):
         return True
-    return after.symptom != before.symptom and after.wrong >= before.wrong
+    milder = after.wrong < before.wrong or after.error <= before.error - _LARGER_ERROR
+    return after.symptom != before.symptom and not milder
 
 
 def grew(before: CaseOutcome, after: CaseOutcome) -> bool:

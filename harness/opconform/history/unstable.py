@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from opconform.findings.finding import Finding
-from opconform.findings.tags import class_of
+from opconform.findings.tags import SEQUENCE_TAGS, class_of
 from opconform.history.outcome import alike
 from opconform.vocabulary import Kind, Status
 
@@ -21,14 +21,16 @@ class UnstableDefects:
     def like(self, backend: str, op: str, kind: Kind | None) -> list[Finding]:
         return [each for each in self._known.get((backend, op), ()) if alike(each.kind, kind)]
 
-    def original_of(self, finding: Finding, *, unstable: bool) -> Finding | None:
-        """The known defect whose class the finding is in.
+    def explains(self, finding: Finding, *, varies: bool, failed_before: bool = False) -> bool:
+        """Whether a known defect may be the cause of a case of the finding.
 
-        One that may strike any case answers only for failures that are ``unstable`` themselves.
+        One of a class answers for all that class. One that may strike any case answers only for a
+        case that ``varies``; and if it needs other calls, not for one that has begun to fail alone.
         """
         tags = set(finding.trigger.split("+"))
         for each in self.like(finding.backend, finding.op, finding.kind):
-            struck = class_of(each.trigger.split("+"))
-            if struck <= tags and (struck or unstable):
-                return each
-        return None
+            theirs = set(each.trigger.split("+"))
+            fits = failed_before or tags & SEQUENCE_TAGS or not theirs & SEQUENCE_TAGS
+            if class_of(theirs) <= tags and (class_of(theirs) or (varies and fits)):
+                return True
+        return False

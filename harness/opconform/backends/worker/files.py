@@ -10,6 +10,7 @@ import sys
 import sysconfig
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
 # What the interpreter and its .pth files had loaded before any framework.
 _AT_START = frozenset(sys.modules)
@@ -73,7 +74,8 @@ def _imported_by(paths: Iterable[str]) -> set[str]:
 
 
 def _imports(path: str) -> set[str]:
-    with open(path, "rb") as file:
+    nodes: list[Any] = []
+    with suppress(SyntaxError), open(path, "rb") as file:  # which importing it would report
         nodes = list(ast.walk(ast.parse(file.read())))
     names = [each.name for node in nodes if isinstance(node, ast.Import) for each in node.names]
     names += [n.module for n in nodes if isinstance(n, ast.ImportFrom) and n.module and not n.level]
