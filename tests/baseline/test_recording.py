@@ -30,9 +30,10 @@ def test_a_second_run_writes_the_same_bytes(faulty_run, baseline, tmp_path):
         assert (file.read_bytes(), record_path(file).read_bytes()) == written
 
 
-def test_a_record_saved_on_windows_reads_the_same(baseline):
+def test_a_record_that_was_formatted_and_saved_on_windows_reads_the_same(baseline):
     clean, record = read_baseline(baseline), record_path(baseline)
-    record.write_bytes(b"\xef\xbb\xbf" + record.read_bytes().replace(b"\n", b"\r\n\r\n"))
+    spaced = record.read_bytes().replace(b'":', b'": ')
+    record.write_bytes(b"\xef\xbb\xbf" + spaced.replace(b"\n", b"\r\n\r\n"))
     assert read_baseline(baseline) == clean
 
 

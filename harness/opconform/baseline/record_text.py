@@ -13,7 +13,7 @@ from opconform.spec.code import digest
 
 FORMAT = 1
 
-_NAME, _END = "opconform record", '{"end": true}'
+_NAME, _END = "opconform record", '{"end":true}'
 _SHARED = ("op", "backend", "machine", "seed", "digest", "build", "version")
 
 
@@ -49,17 +49,17 @@ def record_text(series: Iterable[Series]) -> str:
 
 
 def record_hash(text: str) -> str:
-    """By this a baseline names its record. Line endings and blank lines make no difference."""
-    return digest(*_lines(text))
+    """By this a baseline names its record. The layout of its JSON makes no difference."""
+    return digest(*(json.dumps(json.loads(line), sort_keys=True) for line in _lines(text)))
 
 
 def read_record(text: str) -> Mapping[str, tuple[Series, ...]]:
     """By op. Raises `ValueError` with the cause."""
     first, *rest = _lines(text) or [""]
-    opening = f'{{"{_NAME}": '
+    opening = f'{{"{_NAME}"'
     if not first.startswith(opening) and not opening.startswith(first):
         raise ValueError("it is not a record of opconform")
-    if rest[-1:] != [_END]:
+    if "".join(rest[-1:]).replace(" ", "") != _END:
         raise ValueError("it is truncated: its last line is missing")
     if (stated := json.loads(first)[_NAME]) != FORMAT:
         raise ValueError(newer_format(stated, FORMAT))

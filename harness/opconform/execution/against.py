@@ -52,13 +52,10 @@ def _old_build(value: str, backend: Backend, baseline: Baseline | None) -> str:
         return value
     if baseline is None:
         raise UsageError("--against baseline needs --baseline")
-    series = (each for of_op in baseline.record.values() for each in of_op)
-    recorded = {each.version.partition(" ")[0] for each in series if each.backend == backend.name}
-    if len(recorded) > 1:
-        releases = " and ".join(sorted(recorded))
-        advice = f"write --against {backend.framework}=VERSION"
-        raise UsageError(f"the baseline has {backend.name} at {releases}; {advice}")
-    return next(iter(recorded), "")
+    recorded = {s.version.partition(" ")[0] for s in baseline.series if s.backend == backend.name}
+    if odd := sorted(each for each in recorded if not _is_version(each)):
+        raise UsageError(f"the baseline has {backend.name} at {odd[0]!r}, which names no release")
+    return max(recorded, key=Version, default="")
 
 
 def _is_version(text: str) -> bool:

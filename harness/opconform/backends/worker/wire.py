@@ -28,23 +28,10 @@ from .protocol import (
 _LENGTHS = struct.Struct("<QQ")
 _BUFFER = 2**16
 
-_RECORDS = (
-    Call,
-    DTypeName,
-    End,
-    Graph,
-    Inferred,
-    Message,
-    Node,
-    Outline,
-    Oversized,
-    Step,
-    slice,
-    complex,
-)
+_RECORDS = (Call, DTypeName, End, Graph, Inferred, Message, Node, Outline, Oversized, Step)
 _BUILDERS: dict[str, Any] = {
     "tuple": lambda *items: items,
-    **{record.__name__: record for record in _RECORDS},
+    **{record.__name__: record for record in (*_RECORDS, slice, complex)},
 }
 _ATOMS = frozenset((type(None), bool, int, float, str))
 _to_json = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
