@@ -60,7 +60,7 @@ def write_baseline(run: str | PathLike[str], file: str | PathLike[str]) -> Basel
         if found.kind is Kind.SUPPORT_LOST:
             lost |= set() if contents.counts[found.cell].supported else {found.cell}
         elif found.status in (Status.FIXED, Status.STALE):
-            gone.append(entries[found.id].finding)
+            gone.append(replace(entries[found.id].finding, status=found.status))
         elif stored.get(found.id, Status.FIXED) is Status.FIXED:
             unseen.append(found)
         elif stored[found.id] is not Status.FLAKY:
@@ -93,16 +93,12 @@ def write_baseline(run: str | PathLike[str], file: str | PathLike[str]) -> Basel
 def _entry(evidence: Evidence, old: Entry | None, stale: bool) -> Entry:
     """A known finding keeps its witness for as long as that shows it."""
     found = evidence.finding
-    if old is None:
-        found = replace(found, issue="", note="")
-    elif not stale:
-        return replace(
-            old, finding=replace(old.finding, unstable=found.unstable or old.finding.unstable)
-        )
-    else:
-        found = replace(found, unstable=found.unstable or old.finding.unstable)
+    unstable = found.unstable or bool(old and old.finding.unstable)
+    if old and not stale:
+        return replace(old, finding=replace(old.finding, unstable=unstable))
+    found = replace(found, detail=found.detail[:_LONGEST_DETAIL], unstable=unstable)
     return Entry(
-        replace(found, detail=found.detail[:_LONGEST_DETAIL]), witness_of(evidence.case_json)
+        found if old else replace(found, issue="", note=""), witness_of(evidence.case_json)
     )
 
 
@@ -130,11 +126,10 @@ def _record(
 
 
 def _removable(gone: Collection[Finding], record: Record, ran: Record) -> list[Finding]:
-    """Those that no other kind of machine has. Of an unstable one, that is never known."""
+    """Those that no other kind of machine has. That may have any unstable one, unless stale."""
     others = [place for place in record if place not in ran]
     theirs = {name for place in others for each in record[place] for name in each.findings}
     ours = {place[0] for place in ran}
     shared = {cell for cell, _ in others} & ours
-    return [
-        each for each in gone if not (each.cell in shared and (each.id in theirs or each.unstable))
-    ]
+    theirs |= {each.id for each in gone if each.unstable and each.status is Status.FIXED}
+    return [each for each in gone if not (each.cell in shared and each.id in theirs)]
