@@ -42,7 +42,8 @@ def hanging_run(write, tmp_path):
         try:
             wait_for(mark.exists)
             wait_for(lambda: opconform.open_run(tmp_path / "run").counts)
-            assert len(processes_with(mark)) == 7  # the run; two jobs, supervisors and children
+            # The run, two jobs and their supervisors, and a child for the unit that is not done.
+            assert len(processes_with(mark)) == 6
             yield run, mark
         finally:
             run.kill()

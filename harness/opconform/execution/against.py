@@ -87,6 +87,8 @@ class OldBuilds:
                 self.workers[name].wait()
             except (BackendError, UsageError) as error:
                 self._problems[name] = f"--against {build}: {error}"
+                if name in self.workers:
+                    self.workers.pop(name).close()
         if name in self._problems:
             raise BackendError(self._problems[name])
         return self.workers[name]
