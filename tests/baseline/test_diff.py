@@ -2,6 +2,7 @@ import json
 
 import opconform
 from driving import cli
+from opconform.baseline.files import read_baseline
 
 KNOWN = "Max:loses_nan"
 
@@ -13,7 +14,8 @@ def cells(findings):
 def test_nothing_changes_between_two_nights(first, faulty_run, baseline):
     diff = opconform.diff(first.folder, faulty_run(KNOWN, seed=1, baseline=baseline).folder)
     assert (diff.exit_code, diff.new, diff.changed, diff.fixed) == (0, (), (), ())
-    assert diff.environment["--seed"] == ("0", "1")
+    digest = read_baseline(baseline).digest
+    assert diff.environment == {"--seed": ("0", "1"), "--baseline": ("", digest)}
 
 
 def test_runs_with_no_case_in_common_are_judged_by_ids_and_never_green(first, faulty_run):
@@ -57,6 +59,13 @@ def test_a_finding_that_other_cases_do_not_show_is_not_called_fixed(first, fault
     assert (few.fixed, cells(few.unseen)) == ((), cells(first.findings))
     witnessed = opconform.diff(first.folder, faulty_run(cases=2, baseline=baseline).folder)
     assert (cells(witnessed.fixed), witnessed.unseen) == (cells(first.findings), ())
+
+
+def test_the_same_seed_under_another_digest_proves_nothing_fixed(first, faulty_run, monkeypatch):
+    monkeypatch.setattr("opconform.execution.unit.op_digest", lambda *_: "another")
+    diff = opconform.diff(first.folder, faulty_run().folder)
+    assert (diff.fixed, cells(diff.unseen)) == ((), cells(first.findings))
+    assert (diff.exit_code, "no case in common" in diff.incomplete[0]) == (3, True)
 
 
 def test_a_defect_that_returns_is_new_whatever_the_baseline_knows(faulty_run, baseline):

@@ -1,7 +1,7 @@
 import pytest
 
 import opconform
-from driving import FAULTY, SWITCHABLE, cli, reproduce, rows
+from driving import FAULTY, NEGATIVE, NEGATIVE_REFERENCE, SWITCHABLE, cli, reproduce, rows
 from opconform.baseline.files import record_path
 
 KNOWN = "Max:loses_nan"
@@ -114,6 +114,21 @@ def test_a_kernel_that_disappears_is_support_lost(faulty_run, baseline, monkeypa
         assert opconform.replay(script.with_suffix(".json"), plugins=[SWITCHABLE]).exit_code == code
     assert opconform.write_baseline(result.folder, baseline).support_lost == (lost.cell,)
     assert faulty_run(gone, baseline=baseline).exit_code == 0
+
+
+def test_a_few_unsupported_cases_are_no_lost_support(faulty_run, write, tmp_path):
+    narrow = "[{when: x.ndim and max(x.shape) > 5, call: Neg(x)}, {absent: too small}]"
+    write("specs/negative.py", NEGATIVE_REFERENCE)
+    specs = write("specs/negative.yaml", NEGATIVE.replace("Neg(x)", narrow)).parent
+    options, baseline = {"ops": ["negative"], "specs": [specs]}, tmp_path / "baseline"
+    assert opconform.write_baseline(faulty_run(**options).folder, baseline).support_gained
+    # With another binding the record no longer applies, and the counts have to tell.
+    write("specs/negative.yaml", NEGATIVE.replace("Neg(x)", narrow.replace("small", "little")))
+    few = faulty_run(cases=1, baseline=baseline, **options)
+    assert (few.total().unsupported, few.findings) == (1, ())
+    write("specs/negative.yaml", NEGATIVE.replace("Neg(x)", "{absent: gone}"))
+    [lost] = faulty_run(baseline=baseline, **options).findings
+    assert (lost.kind, lost.status, lost.cases) == ("support-lost", "new", 60)
 
 
 @pytest.mark.parametrize(("kinds", "code"), [("crash, Error", 0), ("crash,value", 1)])
