@@ -20,10 +20,14 @@ from .history.result import RunResult as RunResult
 from .history.update import BaselineUpdate as BaselineUpdate, write_baseline as write_baseline
 from .inspection import (
     BackendInfo as BackendInfo,
+    MotifInfo as MotifInfo,
     OpInfo as OpInfo,
     check as check,
+    check_motifs as check_motifs,
     list_backends as list_backends,
+    list_motifs as list_motifs,
     list_ops as list_ops,
+    motif_schema as motif_schema,
     spec_schema as spec_schema,
 )
 from .model.counts import Counts as Counts

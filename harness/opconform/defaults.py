@@ -1,6 +1,8 @@
 """The defaults that the command line shows and the Python API uses."""
 
 CASES = 1000
+GRAPHS = 300  # the cases of a motif
+CHECKS = ("values", "inference", "invalid")
 SEED = 0
 SHARE = "usual"
 TIMEOUT = 10.0

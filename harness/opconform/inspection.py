@@ -14,18 +14,23 @@ from opconform.backends.process import Worker
 from opconform.backends.registry import Registry, interpreter_of
 from opconform.errors import BackendError, SpecError, describe
 from opconform.model.target import Target
+from opconform.model.vocabulary import CheckName
 from opconform.oracle.comparison import compare
 from opconform.presentations.invalid import Invalid, valid_call
 from opconform.spec.dialects import DIALECTS
-from opconform.spec.files import BUILT_IN, load, refuse_namesakes, spec_files
+from opconform.spec.files import built_in_files, load, refuse_namesakes, spec_files
 from opconform.spec.fragments import WHOLE
 from opconform.spec.model import SpecFile
+from opconform.spec.motifs import MotifFile, holds_motifs
+from opconform.spec.source import read_source
 from opconform.spec.spec import Spec
 from opconform.subjects.catalogue import Catalogue
+from opconform.subjects.graph.motif import Motif
 from opconform.subjects.op.subject import Op
 
 # The cases that `check` tries of one spec, and of all together.
 _MOST_TRIALS, _FEWEST_TRIALS, _ALL_TRIALS = 250, 20, 5000
+_JSON_SCHEMA = "https://json-schema.org/draft/2020-12/schema"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +43,17 @@ class OpInfo:
     dtypes: tuple[str, ...]
     bindings: tuple[str, ...]
     native: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MotifInfo:
+    """A motif, with the ops that it calls, and by optimiser the passes that match it."""
+
+    motif: str
+    summary: str
+    dtypes: tuple[str, ...]
+    ops: tuple[str, ...]
+    passes: Mapping[str, str] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +76,14 @@ def list_ops(*, specs: Sequence[str | PathLike[str]] = (), ops: Sequence[str] = 
     """The built-in ops and those in the ``specs`` folders, or those that ``ops`` selects."""
     offered = Catalogue(specs)
     return [_info(spec) for spec in map(offered.spec, offered.select(ops)) if spec]
+
+
+def list_motifs(
+    *, specs: Sequence[str | PathLike[str]] = (), ops: Sequence[str] = ()
+) -> list[MotifInfo]:
+    """The built-in motifs and those in the ``specs`` folders, or those that ``ops`` selects."""
+    offered = Catalogue(specs)
+    return [_motif_info(offered.motifs[name]) for name in offered.select(ops, [CheckName.GRAPHS])]
 
 
 def list_backends(
@@ -99,12 +123,15 @@ def check(paths: Sequence[str | PathLike[str]] = ()) -> list[OpInfo]:
 
     Checks the built-in specs if given no path. Raises one `SpecError` with a line per broken spec.
     """
-    files = [file for path in paths or [BUILT_IN] for file in spec_files(Path(path))]
+    files = [file for path in paths for file in spec_files(Path(path))]
+    files = files or list(built_in_files().values())
     trials = min(_MOST_TRIALS, max(_FEWEST_TRIALS, _ALL_TRIALS // len(files)))
     specs, problems = [], []
     for file in files:
         try:
-            specs.append(load(file))
+            if holds_motifs(source := read_source(file)):
+                continue
+            specs.append(load(source))
             for index in range(trials):
                 _try_case(Op(specs[-1]), index)
         except SpecError as error:
@@ -112,6 +139,30 @@ def check(paths: Sequence[str | PathLike[str]] = ()) -> list[OpInfo]:
     if problems:
         raise SpecError("\n".join(problems))
     return [_info(spec) for spec in refuse_namesakes(specs).values()]
+
+
+@np.errstate(all="ignore")
+def check_motifs(paths: Sequence[str | PathLike[str]] = ()) -> list[MotifInfo]:
+    """Load the motifs at some paths, or else the built-in ones, and draw them in each dtype.
+
+    Raises one `SpecError` with a line per broken motif.
+    """
+    catalogue, problems = Catalogue(paths), []
+    motifs = [each for name, each in catalogue.motifs.items() if name in catalogue.own or not paths]
+    for motif in motifs:
+        try:
+            for index in range(len(motif.dtypes.names)):
+                motif.draw(defaults.SEED, index)
+        except SpecError as error:
+            problems.append(str(error))
+    if problems:
+        raise SpecError("\n".join(problems))
+    return list(map(_motif_info, motifs))
+
+
+def motif_schema() -> dict[str, Any]:
+    """The JSON Schema of a file of motifs, for editors."""
+    return {"$schema": _JSON_SCHEMA, **MotifFile.model_json_schema()}
 
 
 def spec_schema() -> dict[str, Any]:
@@ -126,7 +177,7 @@ def spec_schema() -> dict[str, Any]:
         section["additionalProperties"] = {"anyOf": forms}
     schema["$defs"]["InvalidInput"]["properties"]["takes"] = names
     del schema["$defs"]["InvalidInput"]["required"]
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+    return {"$schema": _JSON_SCHEMA, **schema}
 
 
 @np.errstate(all="ignore")
@@ -144,6 +195,16 @@ def _try_case(op: Op, index: int) -> None:
             raise SpecError(f"{place}: comparing raised {describe(error)}") from None
         if verdict.kind:
             raise SpecError(f"{place}: the reference's own answer fails: {verdict.detail}")
+
+
+def _motif_info(motif: Motif) -> MotifInfo:
+    return MotifInfo(
+        motif=motif.name,
+        summary=motif.summary,
+        dtypes=motif.dtypes.names,
+        ops=tuple(sorted(motif.op_names)),
+        passes={name: str(text) for name, text in motif.spec.file.passes.items()},
+    )
 
 
 def _info(spec: Spec) -> OpInfo:

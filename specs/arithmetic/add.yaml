@@ -6,6 +6,7 @@ draw:
   y: {tensor: x, broadcast: x}
   variadic: {flag: false, weights: [3, 1], form: true}
 accuracy: exact
+rounding: abs(x) + abs(y)
 bindings:
   torch: torch.add(x, y)
   tensorflow:

@@ -5,6 +5,7 @@ draw:
   x: {tensor: numeric}
   y: {tensor: x, broadcast: x}
 accuracy: exact
+rounding: abs(x) + abs(y)
 bindings:
   torch: torch.sub(x, y)
   tensorflow: tf.math.subtract(x, y)

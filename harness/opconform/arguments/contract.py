@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from opconform.arguments.drawable import Contradiction, drawable
@@ -45,15 +46,24 @@ def _remedies(spec: Spec, given: Mapping[str, Any], dtype: DType) -> Iterator[st
 
 
 def _settled(spec: Spec, given: Mapping[str, Any], dtype: DType) -> dict[str, Any]:
-    return drawable(spec, _with_defaults(spec, given, dtype), dtype)
+    return drawable(spec, with_usual(spec, given, dtype), dtype)
 
 
-def _with_defaults(spec: Spec, given: Mapping[str, Any], dtype: DType) -> dict[str, Any]:
-    """The arguments with their defaults. A form without a ``default`` is left to the search."""
-    parameters = inspect.signature(spec.reference).parameters
-    known = {n: e.let.constant for n, e in spec.file.draw.items() if isinstance(e, draws.LetDraw)}
-    known = {name: value for name, value in known.items() if value is not None}
-    known |= {**dict.fromkeys(spec.arguments), draws.CASE_DTYPE: dtype}
+@cache
+def _fixed(spec: Spec) -> tuple[Mapping[str, inspect.Parameter], dict[str, Any]]:
+    """The reference's parameters, and what a default may assume of the entries."""
+    lets = {n: e.let.constant for n, e in spec.file.draw.items() if isinstance(e, draws.LetDraw)}
+    known = {name: value for name, value in lets.items() if value is not None}
+    return inspect.signature(spec.reference).parameters, known | dict.fromkeys(spec.arguments)
+
+
+def with_usual(spec: Spec, given: Mapping[str, Any], dtype: DType) -> dict[str, Any]:
+    """The arguments with their defaults. A form without a ``default`` is left out.
+
+    Raises `Contradiction` if one that has no default is missing.
+    """
+    parameters, known = _fixed(spec)
+    known = known | {draws.CASE_DTYPE: dtype}
     arguments, missing = dict(given), []
     for name in (name for name in spec.arguments if name not in given):
         entry = spec.file.draw[name]

@@ -25,6 +25,7 @@ class Task:
             state its answer.
         batching: How a batch of calls becomes one model, if it does: their graphs are ``joined``
             by the harness, or they are ``compiled`` as one by the driver.
+        pack: The most calls in one such model.
     """
 
     function: str
@@ -35,6 +36,7 @@ class Task:
     guesses: bool = False
     on_request: bool = False
     batching: Literal["joined", "compiled"] | None = None
+    pack: int = 64
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,9 @@ class Backend:
         boilerplate: The parts of its messages that say nothing about the case.
         options: The keys that may follow the @ in its name.
         engines: Whose kernels it uses. Backends that share none are independent witnesses.
+        graphs: How it runs graphs, if not as it runs one op.
+        optimiser: The name by which motifs know its optimiser.
+        passes: Those of that optimiser that the driver can turn off, by its setting ``disabled``.
         patience: The seconds that compiling may add to the time limit of a case.
         most_embedded: The largest operand that it embeds as a constant.
         environment: What it needs in the worker's environment.
@@ -63,6 +68,9 @@ class Backend:
     boilerplate: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
     engines: tuple[str, ...] = ()
+    graphs: Task | None = None
+    optimiser: str = ""
+    passes: tuple[str, ...] = ()
     patience: float = 0
     most_embedded: int = 2**22
     settings: Mapping[str, Any] = field(default_factory=dict)
@@ -73,6 +81,10 @@ class Backend:
     def mode(self) -> str:
         """The name without its options."""
         return self.name.partition("@")[0]
+
+    @property
+    def for_graphs(self) -> Task:
+        return self.graphs or self.run
 
     @property
     def framework(self) -> str:

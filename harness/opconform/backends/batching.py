@@ -22,6 +22,10 @@ class Batcher:
 
     def run(self, calls: Sequence[Call], *, valid: bool = True) -> list[Observation]:
         """Observe the calls. The list ends early after a crash or a hang."""
+        if calls[self._task.pack :] and self._task.batching:
+            observed = self.run(calls[: self._task.pack], valid=valid)
+            ended = len(observed) < self._task.pack or isinstance(observed[-1], Died | Hung)
+            return observed if ended else observed + self.run(calls[self._task.pack :], valid=valid)
         if self._task.batching == "compiled" and calls:
             return run_halving(calls, self._compiled, valid=valid)
         if self._task.batching == "joined" and valid and calls[1:]:

@@ -45,9 +45,23 @@ def make_call(
 
     ``types`` holds each output's dtype and rank, for the formats that declare them.
     """
-    case, dialect = last_call(case), template.dialect
+    case = last_call(case)
     parts = _computed_parts(template, scope_for(case, target)) if template.computed else {}
-    values, tensors, lists = dict(parts), {}, []
+    return filled(template, case, parts, types)
+
+
+def plain_arguments(template: Template, case: Case, target: Target) -> dict[str, Any]:
+    """The value of each name in a template that is no tensor of the case."""
+    given = ((name, case.arguments[name]) for name in template.arguments)
+    plain = {n: _plain(x) for n, x in given if not (n in case.operands or is_tensor_list(x))}
+    return plain | _computed_parts(template, scope_for(case, target))
+
+
+def filled(
+    template: Template, case: Case, parts: Mapping[str, Any], types: Sequence[tuple[str, int]]
+) -> Lowered:
+    """A template's call, given the ``parts`` of it that the case's arguments are not."""
+    values, tensors, lists, dialect = dict(parts), {}, [], template.dialect
     for name in template.arguments:
         value = case.arguments[name]
         if isinstance(value, np.ndarray):
@@ -117,10 +131,12 @@ def _source(
     constants: tuple[str, ...],
     prologue: tuple[str, ...],
 ) -> str:
+    *statements, result = template.source.splitlines()
     body = [
         *(f"{name} = {template.dialect.constant.format(f'{name}_data')}" for name in constants),
         *prologue,
-        f"return {template.source}",
+        *statements,
+        f"return {result}",
     ]
     lines = [
         f"def case({', '.join([*values, *(f'{name}_data' for name in constants)])}):",

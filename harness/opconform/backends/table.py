@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from opconform_specs import limits
+from opconform_specs import limits, passes
 
 from opconform.backends.backend import Backend, Task
 from opconform.model.target import Budget
@@ -41,6 +41,9 @@ _ONNX_RUNTIME = Backend(
     dialect="onnx",
     driver="onnx_runtime",
     run=Task("run", _RANKS, batching="joined"),
+    graphs=Task("run", _RANKS),
+    optimiser="onnxruntime",
+    passes=passes.ONNX_RUNTIME,
     inferences=(Task("infer_onnx", _RANKS, Budget(0.3, 60), "onnx"),),
     unsupported=limits.ONNX_RUNTIME,
     boilerplate=limits.ONNX_RUNTIME_BOILERPLATE,
@@ -54,6 +57,7 @@ _NNEF = Backend(
     dialect="onnx",
     driver="nnef_from_onnx",
     run=Task("run", ("constant",), Budget(0.08, 12)),
+    graphs=Task("run", ("constant",), Budget(0.1, 12, least=8)),
     inferences=(Task("infer_converted", ("constant",), Budget(0.032, 8), "converted"),),
     unsupported=limits.NNEF,
     boilerplate=limits.NNEF_BOILERPLATE,
@@ -64,6 +68,7 @@ _JAX = Backend(
     dialect="jax",
     driver="jax_ops",
     run=Task("run", (), Budget(0.05, 8), eager=True),
+    graphs=Task("run", (), Budget(0.03, 8, least=6), eager=True),
     inferences=(Task("infer_abstract", _DIMS, Budget(0.06, 20), "abstract", guesses=True),),
     unsupported=limits.JAX,
     options=("device",),
@@ -80,6 +85,7 @@ def _keras(engine: Backend, budget: Budget) -> Backend:
         dialect="keras",
         driver="keras_ops",
         run=Task("run", (), budget, eager=True),
+        graphs=Task("run", (), replace(budget, least=6), eager=True),
         inferences=(
             Task("infer_symbolic", ("unknown-dim",), Budget(0.1, 12), "symbolic"),
             Task(
@@ -100,13 +106,26 @@ def _keras(engine: Backend, budget: Budget) -> Backend:
     )
 
 
+def _packed(function: str, takes: tuple[str, ...], budget: Budget, pack: int) -> Task:
+    return Task(function, takes, budget, batching="compiled", pack=pack)
+
+
 _TABLE = (
     _TENSORFLOW,
-    replace(_TENSORFLOW, name="tensorflow:graph", run=Task("run_graph", _RANKS, Budget(0.2, 12))),
+    replace(
+        _TENSORFLOW,
+        name="tensorflow:graph",
+        run=Task("run_graph", _RANKS, Budget(0.2, 12)),
+        graphs=_packed("run_graph", _RANKS, Budget(0.6, 16), 16),
+        optimiser="grappler",
+        passes=passes.GRAPPLER,
+    ),
     replace(
         _TENSORFLOW,
         name="tensorflow:xla",
         run=Task("run_graph", _RANKS, Budget(0.08, 12)),
+        graphs=_packed("run_graph", _RANKS, Budget(0.45, 10, 8, foreign=0.3), 16),
+        optimiser="xla",
         inferences=(),
         unsupported=limits.XLA,
         engines=("xla",),
@@ -118,6 +137,8 @@ _TABLE = (
         name="litert",
         driver="litert",
         run=Task("run", _DIMS, Budget(0.05, 8)),
+        graphs=_packed("run", _DIMS, Budget(0.55, 10, 8, foreign=0.4), 8),
+        optimiser="litert",
         inferences=(Task("infer_converted", _DIMS, Budget(0.016, 4, least=16), "converted"),),
         unsupported=limits.LITERT,
         boilerplate=limits.LITERT_BOILERPLATE,
@@ -131,6 +152,9 @@ _TABLE = (
         name="torch:compile",
         driver="torch_compile",
         run=Task("run", (*_DIMS, "strided"), Budget(0.02, 0, least=20), batching="compiled"),
+        graphs=_packed("run", _DIMS, Budget(0.3, 3, 4, foreign=0.04), 32),
+        optimiser="inductor",
+        passes=passes.INDUCTOR,
         inferences=(
             Task("infer_fake", ("unknown-dim", "strided"), Budget(0.05, 12), "fake", guesses=True),
         ),
@@ -143,6 +167,7 @@ _TABLE = (
     replace(
         _ONNX_RUNTIME,
         name="onnxruntime:unoptimized",
+        passes=(),
         inferences=(),
         settings={**_ONNX_RUNTIME.settings, "optimized": False},
     ),
@@ -161,6 +186,8 @@ _TABLE = (
         dialect="onnx",
         driver="openvino_cpu",
         run=Task("run", _DIMS, Budget(0.12, 20)),
+        graphs=Task("run", _DIMS, Budget(0.6, 16), batching="joined", pack=32),
+        optimiser="openvino",
         inferences=(Task("infer_read", _RANKS, Budget(0.06, 12), "read"),),
         unsupported=limits.OPENVINO,
         boilerplate=limits.OPENVINO_BOILERPLATE,
@@ -177,6 +204,9 @@ _TABLE = (
         _JAX,
         name="jax:jit",
         run=Task("run", ("constant",), Budget(0.032, 6)),
+        graphs=_packed("run", ("constant",), Budget(0.45, 10, 8, foreign=0.3), 16),
+        optimiser="xla",
+        passes=passes.XLA,
         inferences=(),
         settings={"jit": True},
     ),

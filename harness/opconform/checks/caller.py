@@ -26,6 +26,7 @@ class Caller:
     def __init__(self, subject: Subject, worker: Worker, task: Task) -> None:
         self.subject, self.worker, self.task = subject, worker, task
         self.backend, self.batches = worker.backend.name, task.batching is not None
+        self.makes_invalid_calls = True
         self._overrides: dict[str, Any] = {}
 
     def with_settings(self, **settings: Any) -> Self:
@@ -40,7 +41,8 @@ class Caller:
     def target(self) -> Target:
         task, backend = self.task, self.worker.backend
         about = {"backend": backend.mode, "device": "cpu", "eager": task.eager}
-        facts = {**about, "inference": task.inference, **backend.settings, **self._started}
+        about |= {"inference": task.inference, "optimiser": backend.optimiser}
+        facts = {**about, **backend.settings, **self._started}
         facts |= self._settings
         return Target(backend.dialect, facts, task.inference, task.takes, backend.most_embedded)
 
@@ -56,7 +58,8 @@ class Caller:
 
     @property
     def _settings(self) -> dict[str, Any]:
-        return self.subject.settings(self._started) | self._overrides
+        wanted, chosen = self.subject.settings(self._started), self.worker.backend.settings
+        return {key: value for key, value in wanted.items() if key not in chosen} | self._overrides
 
     @cached_property
     def _batcher(self) -> Batcher:
@@ -77,7 +80,7 @@ class Caller:
     def forbids(self, case: Case) -> bool:
         """Whether the backend's contract forbids the invalid call of the case."""
         invalid = Invalid.of(case)
-        if invalid is None or self.guesses(case):
+        if invalid is None or self.guesses(case) or not self.makes_invalid_calls:
             return False
         return self.subject.rules[invalid.rule].holds_on(case, self.target)
 

@@ -31,7 +31,7 @@ class InferenceCheck(Check):
 
     def __init__(self, values: ValueCheck, task: Task) -> None:
         super().__init__(values.subject, values.worker, task)
-        self._values = values
+        self._values, self.makes_invalid_calls = values, values.makes_invalid_calls
 
     def with_settings(self, **settings: Any) -> Self:
         other = super().with_settings(**settings)

@@ -42,6 +42,7 @@ app = typer.Typer(
 
 class Listing(StrEnum):
     OPS = "ops"
+    MOTIFS = "motifs"
     BACKENDS = "backends"
 
 
@@ -81,7 +82,8 @@ def _first_backend_starting(
 @app.command()
 def run(
     op: Annotated[
-        list[str], typer.Option(metavar="GLOB", help="The ops to check.", show_default="all")
+        list[str],
+        typer.Option(metavar="GLOB", help="The ops or motifs to check.", show_default="all"),
     ] = [],
     exclude: Annotated[
         list[str],
@@ -97,7 +99,22 @@ def run(
         list[str],
         typer.Option(metavar="NAME", help="The first operand's dtypes.", show_default="all"),
     ] = [],
-    cases: Annotated[int, typer.Option(metavar="N", help="The cases per op.")] = defaults.CASES,
+    check: Annotated[
+        list[str],
+        typer.Option(
+            metavar="NAME",
+            help="What to check: values, inference, invalid, graphs, or all.",
+            show_default=", ".join(defaults.CHECKS),
+        ),
+    ] = [],
+    cases: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="The cases per op, and per motif.",
+            show_default=f"{defaults.CASES} and {defaults.GRAPHS}",
+        ),
+    ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Picks the cases.")] = defaults.SEED,
     share: Annotated[
         str, typer.Option(metavar="usual|all", help="How many of the cases slow modes take.")
@@ -139,8 +156,8 @@ def run(
     """Check ops on backends, and write a report.
 
     Exits 0 with nothing new, 1 with new or regressed findings, 2 on bad usage or a bad spec, and 3
-    if the run is incomplete. Repeat --op, --exclude, --backend, --dtype, --specs, --plugin,
-    --python or --against to give several.
+    if the run is incomplete. Repeat --op, --exclude, --backend, --dtype, --check, --specs,
+    --plugin, --python or --against to give several.
     """
     with errors(), terminal.progress() as progress, ExitStack() as stack:
         if scheduler is None:
@@ -150,6 +167,7 @@ def run(
             exclude=exclude,
             backends=backend,
             dtypes=dtype,
+            checks=check,
             cases=cases,
             seed=seed,
             share=share,
@@ -244,7 +262,7 @@ def report(
 
 @app.command("list")
 def list_(
-    what: Annotated[Listing, typer.Argument(metavar="ops|backends", case_sensitive=False)],
+    what: Annotated[Listing, typer.Argument(metavar="ops|motifs|backends", case_sensitive=False)],
     as_json: Json = False,
     op: Annotated[
         list[str],
@@ -256,11 +274,14 @@ def list_(
     plugin: Plugins = [],
     python: Python = [],
 ) -> None:
-    """List the ops or the backends."""
+    """List the ops, the motifs or the backends."""
     with errors():
         if what is Listing.OPS:
             rows = [asdict(each) for each in opconform.list_ops(specs=specs, ops=op)]
             columns = ["op", "family", "native" if op else "bindings", "summary"]
+        elif what is Listing.MOTIFS:
+            rows = [asdict(each) for each in opconform.list_motifs(specs=specs, ops=op)]
+            columns = ["motif", "ops", "summary"]
         else:
             backends = opconform.list_backends(python=interpreters(python), plugins=plugin)
             rows = [asdict(each) for each in backends]
@@ -278,16 +299,20 @@ def check(
         typer.Argument(metavar="[PATH]...", help="Spec files, or folders of them."),
     ] = None,
 ) -> None:
-    """Validate specs: the built-in ones, unless you name others."""
+    """Validate specs and motifs: the built-in ones, unless you name others."""
     with errors():
         checked = opconform.check(paths or ())
-    print(f"{counted(len(checked), 'spec')} checked, no errors")
+        motifs = opconform.check_motifs(paths or ())
+    counts = (counted(len(x), name) for x, name in ((checked, "spec"), (motifs, "motif")) if x)
+    print(f"{' and '.join(counts)} checked, no errors")
 
 
 @app.command()
-def schema() -> None:
+def schema(
+    motifs: Annotated[bool, typer.Option("--motifs", help="That of a file of motifs.")] = False,
+) -> None:
     """Print the JSON Schema of a spec file, for editors."""
-    print(json.dumps(opconform.spec_schema(), indent=1))
+    print(json.dumps(opconform.motif_schema() if motifs else opconform.spec_schema(), indent=1))
 
 
 app.add_typer(one_case.commands)

@@ -100,6 +100,7 @@ class _Heading(BaseModel):
     format: Literal[1]
     backend: str
     op: str
+    motif: str = ""
     kind: Kind | None
 
 
@@ -126,9 +127,8 @@ class CaseFile(StoredCall, _Heading):
     to_infer: list[str] = Field(default_factory=list)
 
     def text(self) -> str:
-        return (
-            self.model_dump_json(indent=1, exclude=None if self.sequence else {"sequence"}) + "\n"
-        )
+        unused = {name for name in ("motif", "sequence") if not getattr(self, name)}
+        return self.model_dump_json(indent=1, exclude=unused) + "\n"
 
 
 def validated(model: type[Model], document: object, path: Path) -> Model:

@@ -153,7 +153,7 @@ class _Comparison:
             self._passing[name] += (cases[at][2].outcome is Outcome.PASSED for at in positions)
 
     def _is_known_unstable(self, was: CaseOutcome, now: CaseOutcome, finding: Finding) -> bool:
-        if was.unstable and self._unstable.like(finding.backend, finding.op, now.kind):
+        if was.unstable and self._unstable.like(finding.backend, finding.subject, now.kind):
             return True
         return self._unstable.explains(finding, varies=now.unstable, failed_before=bool(was.kind))
 

@@ -133,6 +133,7 @@ def _gone(before: Contents, after: Contents, judged: Gated) -> tuple[list[Findin
     checked = {cell for cell, counts in after.counts.items() if counts.checks}
     old = _findings(before, Status.NEW, Status.REGRESSED)
     gone = [replace(f, status=Status.KNOWN) for f in old if f.id not in shown and f.cell in checked]
+    gone = [each for each in gone if each.check in after.header.plan.checks]
     fixed = [replace(f, status=Status.FIXED) for f in gone if f.id in passing and not f.unstable]
     return fixed, [each for each in gone if each.id not in {f.id for f in fixed}]
 

@@ -94,8 +94,8 @@ def spell_ops(cells: Collection[Cell]) -> str:
 def apply_gate(contents: Contents, baseline: Baseline | None = None) -> Gated:
     """Give each finding its status, against the run's own baseline unless another is given."""
     plan = contents.header.plan
-    baseline = (baseline or contents.header.baseline or Baseline()).part(plan.backends, plan.ops)
-    gate = _Gate(contents, baseline)
+    baseline = baseline or contents.header.baseline or Baseline()
+    gate = _Gate(contents, baseline.part(plan.backends, plan.ops, plan.checks))
     judged = [each for each in map(gate.judge, contents.evidence) if each]
     seen = {each.finding.id for each in judged}
     judged += [each for each in (*gate.unseen(), *gate.lost()) if each.finding.id not in seen]
@@ -164,9 +164,10 @@ class _Gate:
     def unseen(self) -> Iterator[Evidence]:
         """The baseline's findings in the cells that ran. Only a passing witness means fixed."""
         header = self._contents.header
+        started = header.provenance.software.backends
         for entry in self._baseline.entries:
             known = entry.finding
-            ran = known.op in self._begun and known.backend in header.provenance.software.backends
+            ran = known.subject in self._begun and known.backend in started
             if ran and header.plan.includes(*known.cell) and not self._of_other_machines(known):
                 reason = self._contents.stale.get(known.id, "its witness was not replayed")
                 status = Status.STALE if reason.startswith(UNUSABLE) else Status.KNOWN

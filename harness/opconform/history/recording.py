@@ -7,7 +7,7 @@ from itertools import zip_longest
 from opconform.formats.run.database import Contents
 from opconform.model.finding import Cell
 from opconform.model.outcome import NOT_RUN, UNSTABLE, read_outcomes, spell_outcomes
-from opconform.model.series import Series
+from opconform.model.series import Series, overlay
 
 Place = tuple[Cell, str]  # a cell, on a kind of machine
 Record = dict[Place, list[Series]]
@@ -45,6 +45,18 @@ def updated(
         replace(each, outcomes=_settled(each.outcomes, marked.get(each.inference, "")), against="")
         for each in run
         if each.seed == seed
+    ]
+
+
+def overlaid(old: Sequence[Series], run: Sequence[Series]) -> list[Series]:
+    """The run's series, and the recorded outcomes of what a run of only some checks left out."""
+    valid = {(s.inference, s.seed): s for s in old if s.digest == run[0].digest}
+    series = valid | {(each.inference, each.seed): each for each in run}
+    return [
+        replace(each, outcomes=overlay(each.outcomes, valid[key].outcomes))
+        if key in valid
+        else each
+        for key, each in series.items()
     ]
 
 

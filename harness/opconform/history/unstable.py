@@ -16,7 +16,7 @@ class UnstableDefects:
         self._known: dict[tuple[str, str], list[Finding]] = defaultdict(list)
         for each in known:
             if each.unstable and each.status is not Status.FLAKY:
-                self._known[each.backend, each.op].append(each)
+                self._known[each.backend, each.subject].append(each)
 
     def like(self, backend: str, op: str, kind: Kind | None) -> list[Finding]:
         return [each for each in self._known.get((backend, op), ()) if alike(each.kind, kind)]
@@ -28,7 +28,7 @@ class UnstableDefects:
         case that ``varies``; and if it needs other calls, not for one that has begun to fail alone.
         """
         tags = set(finding.trigger.split("+"))
-        for each in self.like(finding.backend, finding.op, finding.kind):
+        for each in self.like(finding.backend, finding.subject, finding.kind):
             theirs = set(each.trigger.split("+"))
             fits = failed_before or tags & SEQUENCE_TAGS or not theirs & SEQUENCE_TAGS
             if class_of(theirs) <= tags and (class_of(theirs) or (varies and fits)):

@@ -11,11 +11,19 @@ from opconform.formats.baseline.model import Baseline, Entry, witness_of
 from opconform.formats.run.database import Contents, read_run
 from opconform.history.defects import defects_of
 from opconform.history.gate import Gated, apply_gate, result_of
-from opconform.history.recording import Record, by_place, recordable, updated, with_findings
+from opconform.history.recording import (
+    Record,
+    by_place,
+    overlaid,
+    recordable,
+    updated,
+    with_findings,
+)
 from opconform.model.finding import Cell, Finding
+from opconform.model.plan import is_motif
 from opconform.model.results import Evidence
 from opconform.model.series import Series
-from opconform.model.vocabulary import Kind, Status
+from opconform.model.vocabulary import OF_OPS, Kind, Status
 
 _LONGEST_DETAIL = 200
 
@@ -125,7 +133,7 @@ def _record(
     gone: Collection[str],
 ) -> tuple[Record, set[Cell]]:
     """The new record, and the cells whose outcomes it has from the run."""
-    record, recorded = by_place(old.series), set()
+    record, recorded, plan = by_place(old.series), set(), contents.header.plan
     unstable = {entry.finding.cell[:2] for entry in entries.values() if entry.finding.unstable}
     steady = {name for name, entry in entries.items() if not entry.finding.unstable}
     in_cell = defaultdict(set)
@@ -133,7 +141,8 @@ def _record(
         in_cell[finding.cell].add(finding.id)
     for place, run in recordable(contents).items():
         cell, before = place[0], record.get(place, [])
-        series = updated(before, run, contents.header.plan.seed, unstable=cell[:2] in unstable)
+        run = run if set(OF_OPS) <= set(plan.checks) or is_motif(cell[1]) else overlaid(before, run)
+        series = updated(before, run, plan.seed, unstable=cell[:2] in unstable)
         recorded |= {cell} if series else set()
         ids = in_cell[cell].union(*(each.findings for each in before)).difference(gone)
         record[place] = list(with_findings(series or before, sorted(ids & steady)))

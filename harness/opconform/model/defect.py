@@ -55,6 +55,10 @@ class Defect:
         return tuple(sorted({each.op for each in self.findings}))
 
     @property
+    def subjects(self) -> tuple[str, ...]:
+        return tuple(sorted({each.subject for each in self.findings}))
+
+    @property
     def dtypes(self) -> tuple[str, ...]:
         return tuple(sorted({each.dtype for each in self.findings}, key=list(DTYPES).index))
 

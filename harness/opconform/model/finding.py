@@ -4,11 +4,15 @@ import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from opconform.model.plan import is_motif
 from opconform.model.severity import severity_of
 from opconform.model.traits import Traits
-from opconform.model.vocabulary import FailOn, Kind, Severity, Status
+from opconform.model.triggers import INVALID
+from opconform.model.vocabulary import OF_INFERENCE, CheckName, FailOn, Kind, Severity, Status
 
-Cell = tuple[str, str, str]  # backend, op and dtype
+Cell = tuple[str, str, str]  # backend, subject and dtype
+
+_STOPS = (Kind.ERROR, Kind.CRASH, Kind.TIMEOUT, Kind.SUPPORT_LOST)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +20,8 @@ class Finding:
     """One (backend, op, dtype, kind, trigger, symptom), with how many cases showed it.
 
     Attributes:
+        op: The op; or the ops of a shrunk graph in their order, as in ``permute_dims>matmul``.
+        motif: The subject whose cases showed it, if that is not the op.
         agreeing: Other frameworks that give the same wrong answer on the finding's case.
         passing: Other frameworks that give the reference's answer on it.
         unstable: Whether its cases do not always fail alike when they run alone.
@@ -26,6 +32,7 @@ class Finding:
 
     backend: str
     op: str
+    motif: str = ""
     dtype: str
     kind: Kind
     trigger: str
@@ -43,8 +50,25 @@ class Finding:
     traits: Traits = field(default_factory=Traits)
 
     @property
+    def subject(self) -> str:
+        return self.motif or self.op
+
+    @property
     def cell(self) -> Cell:
-        return self.backend, self.op, self.dtype
+        return self.backend, self.subject, self.dtype
+
+    @property
+    def of_inference(self) -> bool:
+        """Whether it is about what was inferred, and not about a result."""
+        return self.kind in OF_INFERENCE or (self.kind in _STOPS and bool(self.symptom))
+
+    @property
+    def check(self) -> CheckName:
+        if is_motif(self.subject):
+            return CheckName.GRAPHS
+        if INVALID in self.trigger:
+            return CheckName.INVALID
+        return CheckName.INFERENCE if self.of_inference else CheckName.VALUES
 
     @property
     def tags(self) -> frozenset[str]:
@@ -56,7 +80,8 @@ class Finding:
 
     @cached_property
     def id(self) -> str:
-        parts = (self.backend, self.op, self.dtype, self.kind, self.trigger, self.symptom)
+        parts: tuple[str, ...] = (self.backend, self.op, self.dtype, self.kind, self.trigger)
+        parts += (self.symptom, self.motif) if self.motif else (self.symptom,)
         # The leading letter keeps a spreadsheet from reading an id as a number.
         return "f" + hashlib.sha256("\n".join(parts).encode()).hexdigest()[:11]
 

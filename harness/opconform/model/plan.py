@@ -5,13 +5,19 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal
 
+from opconform import defaults
 from opconform.model.cycle import DtypeCycle
+from opconform.model.vocabulary import OF_OPS, CheckName
 
 # Fixed, because what is skipped after a crash, and which case is shrunk, is decided per unit.
 UNIT_SIZE = 1000
 
 CaseKey = tuple[int, int]  # the seed and the index, from which a subject draws the case
 Share = Literal["usual", "all"]
+
+
+def is_motif(subject: str) -> bool:
+    return subject.startswith(f"{CheckName.GRAPHS}.")
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,7 @@ class Selection:
     dtypes: tuple[str, ...]
     excluded: tuple[str, ...]
     share: Share = "usual"
+    checks: tuple[CheckName, ...] = OF_OPS
 
     @property
     def taken(self) -> set[str]:
@@ -52,6 +59,8 @@ class Plan:
     """The options of a run.
 
     Attributes:
+        ops: The names of the subjects: ops, and motifs under ``graphs.``.
+        graphs: The cases of each motif, as ``cases`` are those of each op.
         excluded: The dtypes that are left out of some ops.
         share: Whether slow modes take their usual share of the cases, or all.
         against: By backend, the version or the interpreter of its old build.
@@ -69,17 +78,24 @@ class Plan:
     excluded: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     against: Mapping[str, str] = field(default_factory=dict)
     share: Share = "usual"
+    checks: tuple[CheckName, ...] = OF_OPS
+    graphs: int = defaults.GRAPHS
+
+    @property
+    def motifs(self) -> list[str]:
+        return list(filter(is_motif, self.ops))
 
     def includes(self, backend: str, op: str, dtype: str) -> bool:
         return backend in self.backends and op in self.ops and dtype in self.selection(op).taken
 
     def units(self, op: str, cycle: DtypeCycle) -> Iterator[Unit]:
-        if self.selection(op).taken.intersection(cycle.names):
-            for start in range(0, self.cases, UNIT_SIZE):
-                yield Unit(op, start, min(start + UNIT_SIZE, self.cases))
+        if (chosen := self.selection(op)).taken.intersection(cycle.names):
+            for start in range(0, chosen.cases, UNIT_SIZE):
+                yield Unit(op, start, min(start + UNIT_SIZE, chosen.cases))
 
     def selection(self, op: str) -> Selection:
-        return Selection(self.seed, self.cases, self.dtypes, self.excluded.get(op, ()), self.share)
+        cases, excluded = self.graphs if is_motif(op) else self.cases, self.excluded.get(op, ())
+        return Selection(self.seed, cases, self.dtypes, excluded, self.share, self.checks)
 
     def indices(self, unit: Unit, cycle: DtypeCycle) -> list[int]:
         return self.selection(unit.op).indices(cycle, unit.start)

@@ -69,13 +69,14 @@ def united(series: Iterable[Series]) -> tuple[Series, ...]:
             ids = {*so_far.findings, *part.findings}
             whole[key] = replace(
                 part,
-                outcomes=_overlaid(so_far.outcomes, part.outcomes),
-                against=_overlaid(so_far.against, part.against),
+                outcomes=overlay(so_far.outcomes, part.outcomes),
+                against=overlay(so_far.against, part.against),
                 findings={n: so_far.findings.get(n, ()) + part.findings.get(n, ()) for n in ids},
             )
     return tuple(whole.values())
 
 
-def _overlaid(one: str, other: str) -> str:
+def overlay(one: str, other: str) -> str:
+    """One's outcomes, and the other's for the cases that it did not run."""
     pairs = zip_longest(read_outcomes(one), read_outcomes(other), fillvalue=NOT_RUN)
     return spell_outcomes(second if first == NOT_RUN else first for first, second in pairs)

@@ -30,11 +30,13 @@ class Budget:
     Attributes:
         share: The part of a unit's cases that the task takes, and ``least`` their smallest number.
         shrinking: The evaluations that shrinking one finding may use.
+        foreign: The part of its share that it takes of a motif for other optimisers.
     """
 
     share: float = 1.0
     shrinking: int = 200
     least: int = 32
+    foreign: float = 1.0
 
     @property
     def quick(self) -> bool:

@@ -55,6 +55,27 @@ _TAGS = {
     "unknown-rank": "an unknown rank",
     BATCHED: "other calls in its model",
     STATEFUL: "earlier calls in its process",
+    # The details in which a graph differs from its motif.
+    "absent-operand": "an optional operand left out",
+    "also-returned": "an intermediate that is returned too",
+    "constant-input": "a constant in place of an input",
+    "constant-rank": "a constant of another rank",
+    "constant-shape": "a constant of another shape",
+    "equal-sizes": "equal sizes",
+    "fed-constant": "an input in place of a constant",
+    "input-rank": "an input of another rank",
+    "input-shape": "an input that is broadcast",
+    "later-op": "another op after it",
+    "long-axis": "a longer axis",
+    "no-op": "a step that changes nothing",
+    "other-constant": "another value of a constant",
+    "other-op": "a kindred op",
+    "other-to": "another dtype",
+    "second-consumer": "a value that another op reads too",
+    "shared-operand": "one tensor for two operands",
+    "size-one": "an axis of size one",
+    "swapped-operands": "operands in the other order",
+    "unshared-operand": "two tensors where the idiom has one",
 }
 _MAGNITUDES = {
     Magnitude.ORDINARY: "values beyond 16 or below 1/16",
@@ -85,7 +106,9 @@ def title_of(findings: Sequence[Finding], *, quoting: bool = True) -> str:
         title += f" ({rule.replace('-', ' ')})"
     if needs := list(_needs(findings)):
         title += f", with {listed(needs)}"
-    return title + ", now and then" * (INTERMITTENT in first.tags)
+    title += ", now and then" * (INTERMITTENT in first.tags)
+    passes = first.traits.passes
+    return f"{title}; right without {' or '.join(passes)}" if passes else title
 
 
 def listed(words: Sequence[str]) -> str:
@@ -94,7 +117,7 @@ def listed(words: Sequence[str]) -> str:
 
 def _name(finding: Finding) -> str:
     natives = finding.traits.natives
-    return natives[0] if len(natives) == 1 else finding.op
+    return natives[0] if len(natives) == 1 and not finding.motif else finding.op
 
 
 def _deed(findings: Sequence[Finding], quoting: bool) -> str:
@@ -140,6 +163,6 @@ def _needs(findings: Sequence[Finding]) -> Iterator[str]:
         elif equals:
             yield f"{option}={' or '.join(sorted({each.partition('=')[2] for each in alike}))}"
         else:
-            yield _TAGS.get(tag, tag)
+            yield _TAGS.get(tag, tag.replace("other-", "other "))
     if all(f.traits.elements > LONG for f in findings if f.severity is first.severity):
         yield "a long input"

@@ -36,6 +36,8 @@ class Traits:
         pattern: What its wrong values have in common, as in ``plus 1`` or ``times 2``.
         natives: The framework's own functions that its case calls.
         replays: The ids of the findings, in other dtypes, that its case shows too.
+        passes: The optimiser's passes without any one of which its graph is right.
+        workaround: How a user turns the first of those off.
         convention: Why the framework has promised nothing else, if the spec says so.
     """
 
@@ -46,6 +48,8 @@ class Traits:
     pattern: str = ""
     natives: tuple[str, ...] = ()
     replays: tuple[str, ...] = ()
+    passes: tuple[str, ...] = ()
+    workaround: str = ""
     convention: str = ""
 
     @property

@@ -10,6 +10,22 @@ from opconform.errors import UsageError, unknown
 CANNOT_TELL = 125
 
 
+# Joins the ops of a graph, where a finding has the name of one op.
+THEN = ">"
+
+
+class CheckName(StrEnum):
+    """What a run can check. The first three share an op's cases."""
+
+    VALUES = "values"
+    INFERENCE = "inference"
+    INVALID = "invalid"
+    GRAPHS = "graphs"
+
+
+OF_OPS = (CheckName.VALUES, CheckName.INFERENCE, CheckName.INVALID)
+
+
 class Outcome(StrEnum):
     """What became of one case on one backend."""
 
@@ -84,13 +100,25 @@ def kind_named(name: str) -> Kind:
         raise UsageError(unknown("kind", name, Kind)) from None
 
 
+def checks_named(lists: Iterable[str]) -> tuple[CheckName, ...]:
+    """The checks that some comma-separated lists name; given none, those of ops."""
+    names = _names_in(lists)
+    for name in sorted(names.difference((*CheckName, "all"))):
+        raise UsageError(unknown("check", name, (*CheckName, "all")))
+    return tuple(each for each in CheckName if each in names or "all" in names) or OF_OPS
+
+
+def _names_in(lists: Iterable[str]) -> set[str]:
+    lists = [lists] if isinstance(lists, str) else lists
+    return {name.strip().lower() for each in lists for name in each.strip(", ").split(",")}
+
+
 def fail_on_named(lists: Iterable[str]) -> FailOn:
     """What some comma-separated lists name. A severity brings the worse ones with it.
 
     With no kind and no severity among them, every kind fails.
     """
-    lists = [lists] if isinstance(lists, str) else lists
-    names = {name.strip().lower() for each in lists for name in each.strip(", ").split(",")}
+    names = _names_in(lists)
     known = [*Kind, *Severity, Status.DISCOVERED]
     for name in sorted(names.difference(known)):
         raise UsageError(unknown("kind or severity", name, known))

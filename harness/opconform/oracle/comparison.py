@@ -40,7 +40,7 @@ def compare(outputs: Sequence[Array], strict: Expectation) -> Verdict:
     zero_sign = not strict.checker and any(map(_other_zero, outputs, strict.outputs))
     if size and expectation is strict and not (masked or zero_sign):
         return _PLAINLY_RIGHT
-    flushed = expectation is not strict
+    flushed = any(each.flushed is not None for each in expectation.outputs)
     return Verdict(
         Outcome.PASSED, masked=int(masked), empty=not size, flushed=flushed, zero_sign=zero_sign
     )

@@ -9,6 +9,7 @@ _REPEATED = {
     "exclude": "OP[:DTYPE]",
     "backend": "NAME",
     "dtype": "NAME",
+    "check": "NAME",
     "specs": "DIR",
     "plugin": "FILE.py",
     "python": "FRAMEWORK=PATH",
@@ -16,7 +17,7 @@ _REPEATED = {
     "fail-on": "KIND,...",
 }
 _SINGLE = {
-    "cases": ("N", int, defaults.CASES),
+    "cases": ("N", int, None),
     "seed": ("N", int, defaults.SEED),
     "share": ("usual|all", str, defaults.SHARE),
     "timeout": ("S", float, defaults.TIMEOUT),

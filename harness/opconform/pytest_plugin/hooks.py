@@ -94,6 +94,7 @@ def _options(config: pytest.Config) -> Options:
         exclude=given("exclude"),
         backends=given("backend"),
         dtypes=given("dtype"),
+        checks=given("check"),
         cases=given("cases"),
         seed=given("seed"),
         share=given("share"),

@@ -74,9 +74,11 @@ class Failure:
         self, check: WorkerPredicate, status: Status = Status.NEW, cases: int = 0
     ) -> Finding:
         assert self.verdict.kind is not None
+        label, name = check.subject.label(self.case), check.subject.name
         return Finding(
             backend=check.backend,
-            op=check.subject.name,
+            op=label,
+            motif="" if label == name else name,
             dtype=self.case.dtype,
             kind=self.verdict.kind,
             trigger=spell(self.trigger) + (f"+{CAUSE}{self.cause}" if self.cause else ""),

@@ -1,14 +1,16 @@
 """Sorts the triaged failures of one task into groups, each of which becomes a finding."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from opconform.model.case import Case
 from opconform.model.plan import CaseKey
-from opconform.model.vocabulary import Kind
+from opconform.model.vocabulary import THEN, Kind
 from opconform.oracle.verdict import Verdict
 from opconform.reduce.failure import Failure, broken_rule
+from opconform.subjects.subject import Subject
 
 
 @dataclass
@@ -41,25 +43,27 @@ class FailureGroup:
 
 
 class FailureGroups:
-    """The groups so far, by dtype, kind, symptom and trigger."""
+    """The groups so far, by ops, dtype, kind, symptom and trigger."""
 
-    def __init__(self) -> None:
+    def __init__(self, subject: Subject) -> None:
+        self._label = subject.label
         self._seen: dict[tuple[object, ...], FailureGroup] = {}
 
     def add(self, failure: Failure, tags: Collection[str], key: CaseKey) -> None:
         case, verdict = failure.case, failure.verdict
         identity = (case.dtype, verdict.kind, verdict.symptom, failure.trigger, broken_rule(case))
-        group = self._seen.setdefault(identity, FailureGroup(failure))
+        group = self._seen.setdefault((self._label(case), *identity), FailureGroup(failure))
         group.keys.append(key)
         group.classes.append(frozenset(tags))
         if failure.case.size < group.failure.case.size:
             group.failure = failure
 
     def known(self, case: Case, verdict: Verdict, tags: Collection[str]) -> Failure | None:
-        """An earlier failure in the same manner whose trigger the case has."""
-        manner = _manner(Failure(case, verdict, ()))
+        """An earlier failure in the same manner whose trigger and ops the case has."""
+        manner, ops = _manner(Failure(case, verdict, ())), Counter(self._label(case).split(THEN))
         for each in (group.failure for group in self._seen.values()):
-            if _manner(each) == manner and set(each.trigger) <= set(tags):
+            fits = _manner(each) == manner and set(each.trigger) <= set(tags)
+            if fits and Counter(self._label(each.case).split(THEN)) <= ops:
                 return each
         return None
 
@@ -73,7 +77,9 @@ class FailureGroups:
         """The groups, with each folded into one of a shorter trigger that explains it."""
         kept: list[FailureGroup] = []
         for group in sorted(self._seen.values(), key=lambda each: len(each.failure.trigger)):
-            if coarser := next((each for each in kept if each.explains(group)), None):
+            label = self._label(group.failure.case)
+            peers = (each for each in kept if self._label(each.failure.case) == label)
+            if coarser := next((each for each in peers if each.explains(group)), None):
                 coarser.classes += group.classes
                 coarser.keys += group.keys
             else:

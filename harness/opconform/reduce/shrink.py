@@ -1,4 +1,4 @@
-"""Makes a failing case smaller, by a predicate. Its kind, trigger and symptom stay the same.
+"""Makes a failing case smaller, by a predicate. Its ops, kind, trigger and symptom stay the same.
 
 The subject proposes simpler structure, and then presentations and values are simplified here.
 Every candidate is valid, since only the subject makes cases.
@@ -139,7 +139,8 @@ class _Shrinker:
         if candidate is None or self._budget <= 0 or (key := _identity(candidate)) in self._seen:
             return False
         self._seen.add(key)
-        if tags_of(self._subject, candidate) != best.trigger:
+        same_ops = self._subject.label(candidate) == self._subject.label(best.case)
+        if not same_ops or tags_of(self._subject, candidate) != best.trigger:
             return False
         verdict = self._evaluate(candidate)
         if not verdict.fails_like(best.verdict):

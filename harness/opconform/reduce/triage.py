@@ -22,7 +22,7 @@ def triage(
     thorough: bool = True,
     likely: Sequence[tuple[str, ...]] = (),
 ) -> Failure | None:
-    """The failure with the fewest tags, or None if the case does not fail again.
+    """The failure with the fewest tags and ops, or None if the case does not fail again.
 
     A cure can be luck, and a ``thorough`` triage makes more tries to rule that out. The first of
     the ``likely`` triggers that the case has is tried first, which saves steps.
@@ -40,8 +40,12 @@ def triage(
     guess = next((each for each in likely if set(each) <= set(failure.trigger)), failure.trigger)
     if len(failure.trigger) > len(guess) + 1:
         failure = tried(_with_only(subject, failure, guess)) or failure
-    while found := next(filter(None, map(tried, _simpler(subject, failure, attempts))), None):
-        failure = found
+    while True:
+        while found := next(filter(None, map(tried, _simpler(subject, failure, attempts))), None):
+            failure = found
+        if (smaller := _pruned(subject, failure, fails)) is failure:
+            break
+        failure = smaller
     if failure.verdict.kind is Kind.ACCURACY:
         # An error in proportion to the result looks like rounding wherever the result is small.
         for attempt in range(_ATTEMPTS, _ATTEMPTS + attempts):
@@ -50,6 +54,14 @@ def triage(
                 return triage(subject, other, result, fails, thorough=thorough)
     if failure is original and not fails(case).fails_like(verdict):
         return None
+    return failure
+
+
+def _pruned(subject: Subject, failure: Failure, fails: Predicate) -> Failure:
+    """The failure with the fewest ops. An operand that was a result may bring new classes."""
+    for candidate in subject.pruned(failure.case):
+        if _same_defect(failure.verdict, result := fails(candidate)):
+            return _pruned(subject, Failure(candidate, result, tags_of(subject, candidate)), fails)
     return failure
 
 

@@ -114,6 +114,11 @@ def _description(
         )
     observed = observed_of(record) if record else ""
     yield from ("Observed:", _code(f"{observed}\n{finding.detail}".strip()))
+    if passes := finding.traits.passes:
+        yield f"It is right without {for_markdown(' or '.join(passes))}:"
+        yield _code(finding.traits.workaround)
+    if finding.motif:
+        yield "Each of its ops is right alone."
     if defect.note:
         yield for_markdown(defect.note)
     if finding.reference_suspect:

@@ -73,7 +73,7 @@ def _matrix(result: RunResult) -> _Matrix:
     found = defaultdict(list)
     matrix: _Matrix = defaultdict(lambda: (Counts(), [], Support.UNTESTED))
     for each in (each for each in result.findings if each.status is not Status.FIXED):
-        found[each.backend, each.op].append(each)
+        found[each.backend, each.subject].append(each)
     for (backend, op), cells in groupby(sorted(result.counts), key=lambda cell: cell[:2]):
         counts, findings = {cell[2]: result.counts[cell] for cell in cells}, found[backend, op]
         verdicts = (support_of(n, [f for f in findings if f.dtype == d]) for d, n in counts.items())

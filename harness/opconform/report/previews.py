@@ -1,5 +1,6 @@
 """Shows the tensors of a case in a few lines, with the wrong values always among them."""
 
+import textwrap
 from collections.abc import Iterator
 
 import numpy as np
@@ -18,7 +19,9 @@ def inputs_of(record: CaseFile) -> str:
     case, focus = record.last_call(), _focus(record)
     invalid = record.invalid.changes if record.invalid else {}
     lines = [
-        f"{name} = {_preview(value, focus)}{' (invalid)' * (name in invalid)}"
+        f"{name}:\n{textwrap.indent(value, '    ')}"
+        if isinstance(value, str) and "\n" in value
+        else f"{name} = {_preview(value, focus)}{' (invalid)' * (name in invalid)}"
         for name, value in case.arguments.items()
     ]
     return "\n".join([*lines, *(words for each in case.presentations for words in each.in_words())])

@@ -9,7 +9,7 @@ import jinja2
 from opconform.model.vocabulary import Kind, Outcome, Severity, Status
 from opconform.report import previews
 from opconform.report.bug_report import LONGEST_SCRIPT, bug_report, project_of
-from opconform.report.support import WORDS, Support, behind_the_verdict, of_inference
+from opconform.report.support import WORDS, Support, behind_the_verdict
 from opconform.report.totals import DefectCounts
 from opconform.text import counted, for_markdown
 
@@ -81,7 +81,7 @@ def _environment() -> jinja2.Environment:
         version_of=lambda source, backend: source.version(backend),
     )
     environment.tests["web_address"] = re.compile(r"https?://\S+").fullmatch
-    environment.tests.update(of_inference=of_inference, contains=operator.contains)
+    environment.tests.update(contains=operator.contains)
     environment.globals.update(
         bug_report=bug_report,
         count_defects=DefectCounts.of,

@@ -6,9 +6,8 @@ from enum import StrEnum
 from opconform.model.counts import Counts
 from opconform.model.finding import Finding
 from opconform.model.triggers import PLAIN
-from opconform.model.vocabulary import OF_INFERENCE, Kind, Severity, Status
+from opconform.model.vocabulary import Kind, Severity, Status
 
-_STOPS = (Kind.ERROR, Kind.CRASH, Kind.TIMEOUT)
 # More than one round of the strata.
 LEAST_PASSED = 16
 
@@ -85,11 +84,6 @@ WORDS = {
 }
 
 
-def of_inference(finding: Finding) -> bool:
-    """Whether it is about what was inferred, and not about a result."""
-    return finding.kind in OF_INFERENCE or (finding.kind in _STOPS and bool(finding.symptom))
-
-
 def stands(finding: Finding) -> bool:
     return (
         finding.status not in (Status.FIXED, Status.STALE) and finding.kind is not Kind.SUPPORT_LOST
@@ -98,7 +92,7 @@ def stands(finding: Finding) -> bool:
 
 def support_of(counts: Counts, findings: Iterable[Finding]) -> Support:
     """The verdict on one backend, op and dtype, from its counts and findings."""
-    wrong = [each for each in findings if stands(each) and not of_inference(each)]
+    wrong = [each for each in findings if stands(each) and not each.of_inference]
     grave = [each for each in wrong if each.kind is not Kind.ACCURACY]
     if any(PLAIN in each.tags and each.status is not Status.FLAKY for each in grave):
         return Support.FAILS_PLAIN

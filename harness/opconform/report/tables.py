@@ -33,10 +33,14 @@ def defects_csv(defects: Iterable[Defect]) -> str:
 def findings_csv(result: RunResult) -> str:
     reasons = {name: text for each in result.defects for name, text in each.reasons.items()}
     rows = (
-        [*(getattr(finding, name) for name in _FINDING_COLUMNS), reasons.get(finding.id, "")]
-        for finding in result.findings
+        [
+            *(getattr(each, name) for name in _FINDING_COLUMNS),
+            # Every finding is one of a plain call, which has no form.
+            *(reasons.get(each.id, ""), each.check, "", each.motif, each.traits.passes),
+        ]
+        for each in result.findings
     )
-    return as_csv((*_FINDING_COLUMNS, "reason"), rows)
+    return as_csv((*_FINDING_COLUMNS, "reason", "check", "form", "motif", "passes"), rows)
 
 
 def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from opconform.backends.backend import Backend
 from opconform.backends.process import Worker
+from opconform.checks.graphs import check_of
 from opconform.checks.nodes import check_nodes
 from opconform.checks.observations import STOPPED
 from opconform.checks.values import ValueCheck
@@ -18,6 +19,7 @@ from opconform.model.vocabulary import Kind, Outcome
 from opconform.oracle.verdict import Verdict
 from opconform.runner.stored_case import Replay, fitted, inference_for
 from opconform.subjects.catalogue import Catalogue
+from opconform.subjects.graph.subject import Graphs
 from opconform.subjects.onnx_model.subject import OnnxModel, for_models
 from opconform.subjects.subject import Subject
 from opconform_reference.answer import Array
@@ -54,11 +56,12 @@ def open_case(path: Path, specs: Sequence[str | PathLike[str]]) -> StoredCase:
             stored.backend, stored.kind, stored.node, content, feeds, catalogue, stored.detail
         )
     record = validated(CaseFile, document, path)
-    if record.op not in catalogue.ops:
+    if not record.motif and record.op not in catalogue.ops:
         advice = "if the spec is your own, name its folder with --specs"
         raise UsageError(f"{path}: {unknown('op', record.op, catalogue.ops)}; {advice}")
-    told = record.symptom, record.detail
-    return _OfOp(record.backend, record.kind, record, catalogue[record.op], path, *told)
+    # The case of a graph holds all of it, and so needs no motif.
+    subject = Graphs(record.motif, catalogue.signature) if record.motif else catalogue[record.op]
+    return _OfOp(record.backend, record.kind, record, subject, path, record.symptom, record.detail)
 
 
 @dataclass
@@ -80,16 +83,16 @@ class _OfOp:
         return backend
 
     def opset(self, worker: Worker) -> int | None:
-        opset: int | None = ValueCheck(self.subject, worker).target.facts.get("opset")
+        opset: int | None = check_of(self.subject, worker).target.facts.get("opset")
         return opset
 
     def retry(self, worker: Worker) -> tuple[Verdict, bool | None]:
-        replay = Replay.of(self.record, ValueCheck(self.subject, worker))
+        replay = Replay.of(self.record, check_of(self.subject, worker))
         verdict = replay.verdict()
         return verdict, replay.mended(verdict) or _unmended(verdict, self.recorded)
 
     def fingerprint(self, worker: Worker) -> tuple[str, str]:
-        return Replay.of(self.record, ValueCheck(self.subject, worker)).fingerprint()
+        return Replay.of(self.record, check_of(self.subject, worker)).fingerprint()
 
 
 @dataclass

@@ -12,6 +12,7 @@ import numpy as np
 from opconform.backends.backend import Backend
 from opconform.errors import SpecError
 from opconform.model.tensors import fingerprint
+from opconform.model.vocabulary import CheckName
 from opconform.presentations import store_presentations
 from opconform.runner.stock import Stock
 from opconform.spec.code import digest
@@ -41,7 +42,9 @@ _of_drawn_cases: WeakKeyDictionary[Subject, str] = WeakKeyDictionary()
 
 def digest_on(subject: Subject, backend: Backend, stock: Stock | None = None) -> str:
     """A hash of the cases, the expectations and the calls, but not of comments or layout."""
-    takes = [task.takes for task in (backend.run, *backend.inferences)]
+    of_ops = (backend.run, *backend.inferences)
+    tasks = (backend.for_graphs,) if subject.check is CheckName.GRAPHS else of_ops
+    takes = [task.takes for task in tasks]
     if subject not in _of_drawn_cases:
         _of_drawn_cases[subject] = _of_cases(stock or Stock(subject))
     own = (subject.digest(backend.dialect), _of_drawn_cases[subject])

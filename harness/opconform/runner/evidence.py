@@ -83,7 +83,8 @@ def case_file(check: Check, case: Case, verdict: Verdict) -> CaseFile:
     return CaseFile(
         format=1,
         backend=check.backend,
-        op=check.subject.name,
+        op=(label := check.subject.label(case)),
+        motif="" if label == check.subject.name else check.subject.name,
         kind=verdict.kind,
         **dict(stored),
         inference=check.task.inference,

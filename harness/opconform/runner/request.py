@@ -19,7 +19,7 @@ from opconform.formats.run.header import MOST_SHARDS, Header, Shards
 from opconform.model.dtypes import expand
 from opconform.model.plan import Plan, Share, Unit
 from opconform.model.provenance import Provenance
-from opconform.model.vocabulary import fail_on_named
+from opconform.model.vocabulary import OF_OPS, checks_named, fail_on_named
 from opconform.runner.against import old_builds
 from opconform.runner.job import Handshake
 from opconform.spec.dialects import DIALECTS
@@ -34,7 +34,8 @@ class Options:
     exclude: Sequence[str] = ()
     backends: Sequence[str] = ()
     dtypes: Sequence[str] = ()
-    cases: int = defaults.CASES
+    checks: Sequence[str] = ()
+    cases: int | None = None
     seed: int = defaults.SEED
     share: str = defaults.SHARE
     specs: Sequence[str | PathLike[str]] = ()
@@ -48,12 +49,15 @@ class Options:
 
     def command(self) -> str:
         """The command that repeats the run. It leaves out the shard, as a merged run has none."""
+        checks = checks_named(self.checks)
         flags: dict[str, Sequence[object]] = {
             "op": self.ops,
             "exclude": self.exclude,
             "backend": self.backends,
             "dtype": self.dtypes,
-            "cases": [self.cases],
+            "check": checks if checks != OF_OPS else [],
+            # Left out, it has one value for ops and another for motifs.
+            "cases": [self.cases] if self.cases else [defaults.CASES] * (checks == OF_OPS),
             "seed": [self.seed],
             "share": [self.share] if self.share != defaults.SHARE else [],
             "specs": self.specs,
@@ -82,7 +86,8 @@ class Request:
         plan = _plan(options, self.catalogue, registry)
         self.baseline: Baseline | None = None
         if options.baseline is not None:
-            self.baseline = read_baseline(Path(options.baseline)).part(plan.backends, plan.ops)
+            whole = read_baseline(Path(options.baseline))
+            self.baseline = whole.part(plan.backends, plan.ops, plan.checks)
         against = old_builds(options.against, registry, plan.backends, self.baseline)
         self.plan = replace(plan, against=against)
         self.examined = self.baseline.digest if self.baseline else ""
@@ -127,23 +132,25 @@ def require_positive(**numbers: float | None) -> None:
 
 
 def _plan(options: Options, catalogue: Catalogue, registry: Registry) -> Plan:
-    excluded: dict[str, set[str]] = {}
+    checks, excluded = checks_named(options.checks), dict[str, set[str]]()
     for each in options.exclude:
         parts = each.strip().split(":")
         length = 2 if parts[0].lower() in DIALECTS else 1
-        for op in catalogue.select([":".join(parts[:length])]):
+        for op in catalogue.select([":".join(parts[:length])], checks):
             dtype = ":".join(parts[length:]) if parts[length:] else "any"
             excluded.setdefault(op, set()).update(expand((dtype,)))
     ops = [
         op
-        for op in catalogue.select(options.ops)
+        for op in catalogue.select(options.ops, checks)
         if op not in excluded or not excluded[op].issuperset(catalogue[op].dtypes.names)
     ]
     return Plan(
         ops=tuple(ops),
         backends=registry.select(options.backends),
         dtypes=expand(tuple(options.dtypes) or ("any",)),
-        cases=options.cases,
+        checks=checks,
+        cases=options.cases or defaults.CASES,
+        graphs=options.cases or defaults.GRAPHS,
         seed=options.seed,
         share=_share(options.share),
         timeout=options.timeout,

@@ -15,6 +15,7 @@ from opconform.presentations.invalid import Invalid
 _WEIGHTS = {"float32": 10, "int32": 4, "float16": 2, "float64": 2, "int64": 2}
 _LONG = {"float32": 3}
 _FURTHER = 8  # times as many cases as were taken are searched for the invalid inputs
+_SEARCHED = 2  # times as many as are wanted, of a subject's own order, for those that have a call
 
 
 def sample(
@@ -39,6 +40,9 @@ def sample(
             return subject.refusal(draw(index), caller.target) is None
         return True
 
+    if own := subject.sampled(indices, caller.target, budget):
+        order, wanted = own
+        return set(islice(filter(offered, order[: _SEARCHED * wanted]), wanted))
     wanted = max(budget.least, round(budget.share * len(indices)))
     candidates = filter(offered, sorted(turns, key=turns.__getitem__))
     taken = set(islice(candidates, wanted))
@@ -55,6 +59,6 @@ def sample(
         return taken
     long = [index for index in indices if subject.reach(seed, index) is Reach.LONG]
     for dtype in {dtype_at(index) for index in taken}:
-        own = (index for index in long if dtype_at(index) == dtype and offered(index))
-        taken.update(islice(own, _LONG.get(dtype, 1)))
+        its = (index for index in long if dtype_at(index) == dtype and offered(index))
+        taken.update(islice(its, _LONG.get(dtype, 1)))
     return taken

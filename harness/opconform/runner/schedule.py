@@ -9,6 +9,7 @@ from opconform.model.cycle import DtypeCycle
 from opconform.model.outcome import NOT_RUN, CaseOutcome, read_outcomes
 from opconform.model.plan import CaseKey, Selection
 from opconform.model.series import Series
+from opconform.model.vocabulary import CheckName
 from opconform.runner.sampling import sample
 
 
@@ -17,12 +18,14 @@ class Schedule:
     """The cases of a task. All that are ``planned`` are counted, and those ``taken`` are run.
 
     If it is ``exhaustive``, they are run even in a dtype that the framework keeps refusing.
+    With ``only_invalid``, nothing counts but their invalid calls.
     """
 
     planned: frozenset[CaseKey]
     taken: frozenset[CaseKey]
     recorded: Mapping[CaseKey, CaseOutcome]
     exhaustive: bool = False
+    only_invalid: bool = False
 
 
 def schedule(
@@ -34,6 +37,9 @@ def schedule(
 ) -> Schedule:
     """A task's schedule. A recorded case that is no unit's own goes to the op's first unit."""
     cycle, seed = caller.subject.dtypes, selection.seed
+    check = CheckName.INFERENCE if caller.task.inference else caller.subject.check
+    if check not in selection.checks and CheckName.INVALID not in selection.checks:
+        return Schedule(frozenset(), frozenset(), {})
     own = selection.indices(cycle, start)
     planned, last = frozenset((seed, index) for index in own), selection.last_index(cycle)
     recorded = {
@@ -44,8 +50,10 @@ def schedule(
         if key in planned or (start == 0 and (key[0] != seed or key[1] > last))
     }
     taken = own if selection.share == "all" else sample(caller, seed, draw, own)
-    share = {(seed, index) for index in taken}
-    return Schedule(planned, frozenset(share | recorded.keys()), recorded, selection.share == "all")
+    keys = frozenset({(seed, index) for index in taken} | recorded.keys())
+    return Schedule(
+        planned, keys, recorded, selection.share == "all", check not in selection.checks
+    )
 
 
 def _cases(cycle: DtypeCycle, series: Series) -> Iterator[tuple[CaseKey, CaseOutcome]]:

@@ -6,7 +6,7 @@ from functools import partial
 from opconform.checks.inference import inferences_of
 from opconform.checks.values import ValueCheck
 from opconform.errors import SpecError
-from opconform.model.plan import Selection
+from opconform.model.plan import CaseKey, Selection
 from opconform.model.results import BackendResult
 from opconform.model.series import Series
 from opconform.oracle.verdict import harness_error
@@ -35,7 +35,8 @@ def sweep(
             cases = schedule(check, selection, start, records[values], draw)
             tasks.append(TaskRun(check, cases, result, quarantine))
     planned = {key for task in tasks for key in task.schedule.planned}
-    keys = sorted(planned.union(*(task.schedule.taken for task in tasks)))
+    keys = sorted(set[CaseKey]().union(*(task.wanted() for task in tasks)))
+    advance(len(planned.difference(keys)))
     for seed in sorted({key[0] for key in keys}, key=lambda seed: (seed == selection.seed, seed)):
         wanted = [key for key in keys if key[0] == seed]
         for first in range(0, len(wanted), BATCH):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from opconform.checks.check import Check
 from opconform.errors import SpecError
@@ -11,9 +12,10 @@ from opconform.model.outcome import NOT_RUN, SPARED, is_worse
 from opconform.model.plan import CaseKey
 from opconform.model.results import BackendResult, widest
 from opconform.model.triggers import BATCHED
-from opconform.model.vocabulary import DEATHS, Kind, Outcome, Reach
+from opconform.model.vocabulary import DEATHS, CheckName, Kind, Outcome, Reach
 from opconform.oracle.comparison import outcome_of
 from opconform.oracle.verdict import Verdict, harness_error
+from opconform.presentations.invalid import Invalid
 from opconform.reduce.caselog import CaseLog
 from opconform.reduce.failure import Failure
 from opconform.reduce.groups import FailureGroups
@@ -45,15 +47,27 @@ class TaskRun:
         self, check: Check, schedule: Schedule, result: BackendResult, quarantine: Quarantine
     ) -> None:
         self.check, self.schedule, self.result = check, schedule, result
-        self.log, self.groups = CaseLog(check, schedule.recorded), FailureGroups()
+        self.log, self.groups = CaseLog(check, schedule.recorded), FailureGroups(check.subject)
         self.infers = bool(check.task.inference)
         self._subject, self._quarantine = check.subject, quarantine
         self._probing = Probing()
         self._pending: list[tuple[CaseKey, Case]] = []
 
+    def wanted(self) -> frozenset[CaseKey]:
+        """The cases to draw. Graphs are dear to draw, so those not taken are counted unseen."""
+        taken, planned = self.schedule.taken, self.schedule.planned
+        if self._subject.check is not CheckName.GRAPHS:
+            return taken | planned
+        for _, index in planned - taken:
+            self._count_unsampled(self._subject.dtypes.dtype_at(index))
+        self.schedule = replace(self.schedule, planned=planned & taken)
+        return taken
+
     def take(self, cases: Mapping[CaseKey, Case]) -> None:
         """Queue the cases that are scheduled, and run each batch that is full."""
         for key, case in cases.items():
+            if self.schedule.only_invalid and not self.check.forbids(case):
+                continue
             if key in self.schedule.taken:
                 self._pending.append((key, case))
             elif key in self.schedule.planned and not self.infers:
@@ -90,13 +104,17 @@ class TaskRun:
         with suppress(SpecError):
             if self._subject.refusal(case, self.check.target) is not None:
                 return self.count(key, case.dtype, _UNSUPPORTED)
-        counts = self.result.by_dtype[case.dtype]
+        return self._count_unsampled(case.dtype)
+
+    def _count_unsampled(self, dtype: str) -> None:
+        counts = self.result.by_dtype[dtype]
         counts.skipped += 1
         counts.unsampled += 1
-        return None
 
     def _run(self) -> None:
         admitted = [each for each in self._pending[:BATCH] if self._admit(*each)]
+        if self.check.task.pack < BATCH:  # a dtype with no kernel then spoils fewer packs
+            admitted.sort(key=lambda each: each[1].dtype)
         verdicts = self.check.run([case for _, case in admitted])
         ran = list(zip(admitted, verdicts, strict=False))
         self.log.batches.append([key for (key, _), _ in ran])
@@ -135,6 +153,8 @@ class TaskRun:
             case.observed[self.check.backend] = _NO_KERNEL
 
     def _record(self, key: CaseKey, case: Case, verdict: Verdict) -> None:
+        if self.schedule.only_invalid and verdict.kind and not verdict.invalid:
+            return  # the valid call has failed, which is for another check to report
         self.log.sizes[key], varies = case.size, False
         if verdict.kind is not None:
             try:
@@ -145,6 +165,8 @@ class TaskRun:
         refused = verdict.outcome is Outcome.UNSUPPORTED
         if not (refused and self._subject.refusal(case, self.check.target)):  # it was not asked
             self._probing.note(case, refused=refused)
+        if Invalid.of(case) and not (self.check.makes_invalid_calls or verdict.kind):
+            self.log.outcomes[key] = NOT_RUN  # a record's pass stands for both its calls
         if varies:
             self.log.outcomes[key] = self.log.outcomes[key].as_unstable()
         if not self.infers:

@@ -7,6 +7,7 @@ from statistics import median
 
 import numpy as np
 from opconform_specs.native_names import names_in
+from opconform_specs.passes import workaround
 
 from opconform.backends.calls import Lowered
 from opconform.checks.check import Check
@@ -15,7 +16,7 @@ from opconform.model.finding import Finding
 from opconform.model.outcome import alike
 from opconform.model.severity import HALVES
 from opconform.model.traits import Magnitude, Traits
-from opconform.model.vocabulary import OF_VALUES, Kind
+from opconform.model.vocabulary import OF_VALUES, Kind, Outcome
 from opconform.reduce.caselog import CaseLog
 from opconform.reduce.causes import pattern_of
 from opconform.reduce.failure import Failure
@@ -65,6 +66,7 @@ def traits_of(
         measures += _on_milder_values(check, failure)
     if steady and check.budget.quick and _may_grow(group, measures, groups):
         measures += _on_long_axes(check, failure)
+    passes = _passes(check, failure) if steady and finding.motif else ()
     replays = _replays(check, failure, groups) if steady and check.budget.quick else ()
     return replace(
         traits_of_a_case(check, failure, finding),
@@ -73,7 +75,16 @@ def traits_of(
         degenerate=all(each.degenerate for each in by_key.values() or measures),
         pattern=pattern_of(by_key) if finding.kind in OF_VALUES else "",
         replays=tuple(replays),
+        passes=passes,
+        workaround=workaround(check.worker.backend.optimiser, passes[0]) if passes else "",
     )
+
+
+def _passes(check: Check, failure: Failure) -> tuple[str, ...]:
+    """The optimiser's passes without any one of which the case is right."""
+    passes = check.worker.backend.passes if failure.verdict.kind is not Kind.TIMEOUT else ()
+    verdicts = {name: check.with_settings(disabled=name)(failure.case) for name in passes}
+    return tuple(name for name, each in verdicts.items() if each.outcome is Outcome.PASSED)
 
 
 def _natives(check: Check, failure: Failure) -> tuple[str, ...]:

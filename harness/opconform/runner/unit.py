@@ -7,13 +7,14 @@ import numpy as np
 
 from opconform.backends.process import Worker
 from opconform.checks.check import Check
+from opconform.checks.graphs import check_of
 from opconform.checks.inference import InferenceCheck
-from opconform.checks.values import ValueCheck
 from opconform.formats.baseline.model import Baseline
 from opconform.model.plan import Selection
 from opconform.model.provenance import machine_kind
 from opconform.model.results import BackendResult
 from opconform.model.series import Series, by_cell, nearest
+from opconform.model.vocabulary import CheckName
 from opconform.runner.conclusion import conclude, series_of
 from opconform.runner.digest import digest_on
 from opconform.runner.stock import Stock
@@ -37,7 +38,9 @@ def run_unit(
     A subject's first unit also replays its witnesses. ``old_builds`` are by backend.
     """
     baseline = baseline or Baseline()
-    results = {ValueCheck(subject, each): BackendResult(each.backend.name) for each in workers}
+    results = {check_of(subject, each): BackendResult(each.backend.name) for each in workers}
+    for check in results:
+        check.makes_invalid_calls = CheckName.INVALID in selection.checks
     checks = {check.worker: check for check in results}
     stock = Stock(subject)
     blanks = {worker: _blank_series(subject, worker, stock) for worker in workers}
@@ -80,7 +83,7 @@ def _held_to(baseline: Baseline, like: Series, selection: Selection) -> list[Ser
 def _same_task(check: Check, old_build: Callable[[], Worker]) -> Callable[[], Check]:
     @cache
     def on_the_old_build() -> Check:
-        values = ValueCheck(check.subject, old_build())
+        values = check_of(check.subject, old_build())
         return InferenceCheck(values, check.task) if check.task.inference else values
 
     return on_the_old_build

@@ -9,9 +9,11 @@ import opconform_specs
 from opconform.errors import UsageError
 from opconform.spec.fragments import SUFFIX
 from opconform.spec.loader import load_spec
+from opconform.spec.source import Source, read_source
 from opconform.spec.spec import Spec
 
 BUILT_IN = Path(opconform_specs.__file__).parent
+MOTIFS = BUILT_IN / "motifs"
 
 
 def spec_files(path: Path) -> list[Path]:
@@ -35,12 +37,12 @@ def spec_files(path: Path) -> list[Path]:
 @cache
 def built_in_files() -> dict[str, Path]:
     # A built-in spec is named after its op, so that only the selected ones need parsing.
-    return {file.stem: file for file in spec_files(BUILT_IN)}
+    return {file.stem: file for file in spec_files(BUILT_IN) if file.parent != MOTIFS}
 
 
-def load(path: Path) -> Spec:
-    files = built_in_files().items()
-    return load_spec(path, {op: f"opconform_reference.{f.parent.name}:{op}" for op, f in files})
+def load(file: Path | Source) -> Spec:
+    files, source = built_in_files().items(), read_source(file) if isinstance(file, Path) else file
+    return load_spec(source, {op: f"opconform_reference.{f.parent.name}:{op}" for op, f in files})
 
 
 def refuse_namesakes(specs: Iterable[Spec]) -> dict[str, Spec]:

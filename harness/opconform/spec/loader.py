@@ -4,7 +4,7 @@ import inspect
 import keyword
 import re
 from collections.abc import Collection, Mapping
-from pathlib import Path
+from typing import TypeVar
 
 from pydantic import ValidationError
 
@@ -17,15 +17,19 @@ from opconform.spec.expression import Expression
 from opconform.spec.fields import Section
 from opconform.spec.fragments import Visibility, with_fragments
 from opconform.spec.model import SpecFile
-from opconform.spec.source import Source, read_source
+from opconform.spec.source import Source
 from opconform.spec.spec import Spec
 from opconform.spec.template import Template, split
 
+File = TypeVar("File", bound=Section)
 
-def load_spec(path: Path, built_in_references: Mapping[str, str]) -> Spec:
+
+def load_spec(source: Source, built_in_references: Mapping[str, str]) -> Spec:
     """The spec in a file. Raises `SpecError` with the line of the first problem."""
-    source, visible = with_fragments(read_source(path))
-    file = _validate(source)
+    source, visible = with_fragments(source)
+    if not isinstance(source.data, dict):
+        raise source.error((), "expected a mapping with op, summary, draw, accuracy and bindings")
+    file = validated(SpecFile, source)
     address = file.reference or _default_reference(source, file.op, built_in_references)
     reference = find_function(address, source, ("reference",))
     functions = _check_draws(source, file, visible)
@@ -33,9 +37,10 @@ def load_spec(path: Path, built_in_references: Mapping[str, str]) -> Spec:
     arguments = _arguments(source, file, reference, tensors)
     for name in visible.private.intersection(arguments):
         raise source.error(("draw", name), f"{name} is an argument; add it to 'gives'")
+    stated_types = file.stated_types.values()
     for stated in filter(None, (*file.require, file.terms)):
         stated.check_names(visible.among(file.draw))
-    for stated in filter(None, (file.returns, *file.domain, *file.stated_types.values())):
+    for stated in filter(None, (file.returns, file.rounding, *file.domain, *stated_types)):
         stated.check_names(arguments)
     for rule in file.accuracy:
         _check_names(rule, arguments)
@@ -47,11 +52,10 @@ def load_spec(path: Path, built_in_references: Mapping[str, str]) -> Spec:
     return Spec(source, file, reference, arguments, functions, templates)
 
 
-def _validate(source: Source) -> SpecFile:
-    if not isinstance(source.data, dict):
-        raise source.error((), "expected a mapping with op, summary, draw, accuracy and bindings")
+def validated(model: type[File], source: Source) -> File:
+    """A file's data as its model. Raises `SpecError` with the line of the first problem."""
     try:
-        return SpecFile.model_validate(source.data, context={"path": source.path, "line": 1})
+        return model.model_validate(source.data, context={"path": source.path, "line": 1})
     except ValidationError as errors:
         error = errors.errors()[0]
     keys = [step for step in error["loc"] if isinstance(step, str) and step.isidentifier()]

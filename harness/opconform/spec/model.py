@@ -216,6 +216,9 @@ class SpecFile(Section):
     scale: Annotated[Scale | None, BeforeValidator(lowered)] = None
     """What a slight error in a small result is the rounding of: 1, the largest element of the
     result, or the element itself. By default `unit` for `ulp`, and `largest` for `bound`."""
+    rounding: Expr | None = None
+    """In a graph, the size to which its rounding is in proportion once an optimiser has regrouped
+    it with its neighbours, if that is not the result's: for a sum, that of its terms."""
     bindings: Annotated[dict[Dialect, Bindings], BeforeValidator(lowered_keys)] = Field(
         min_length=1
     )

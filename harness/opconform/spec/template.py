@@ -24,8 +24,9 @@ class Template:
     """A binding that is ready to be filled in with the arguments of a case.
 
     Attributes:
-        source: What the framework runs. It uses the names that the dialect has ``provided``, the
-            ``arguments`` and the keys of ``computed``.
+        source: What the framework runs: an expression, after any lines that assign to names. It
+            uses those that the dialect has ``provided``, the ``arguments`` and the keys of
+            ``computed``.
         in_place: The arguments that the binding itself asks the framework to write to.
     """
 

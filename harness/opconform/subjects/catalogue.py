@@ -1,18 +1,24 @@
-"""The subjects on offer: the built-in ops, and a user's own, which replace their namesakes."""
+"""The subjects on offer: the built-in ops and motifs, and a user's, which replace namesakes."""
 
+import fnmatch
 import runpy
-from collections.abc import Sequence
-from fnmatch import fnmatchcase
-from functools import cache
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
 
 from opconform_specs.native_names import answers_to
 
 from opconform.errors import SpecError, UsageError, describe, unknown
+from opconform.model.plan import is_motif
+from opconform.model.vocabulary import OF_OPS, THEN, CheckName
 from opconform.spec.dialects import DIALECTS
-from opconform.spec.files import built_in_files, load, refuse_namesakes, spec_files
+from opconform.spec.files import MOTIFS, built_in_files, load, refuse_namesakes, spec_files
+from opconform.spec.motifs import holds_motifs, load_motifs
+from opconform.spec.source import Source, read_source
 from opconform.spec.spec import Spec
+from opconform.subjects.graph.motif import Motif
+from opconform.subjects.graph.signature import Signature
 from opconform.subjects.op.subject import Op
 from opconform.subjects.subject import Subject
 
@@ -20,21 +26,49 @@ from opconform.subjects.subject import Subject
 class Catalogue:
     """Finds subjects by name or pattern. A built-in spec is parsed only once it is asked for.
 
-    Each path is a spec, a folder of specs, or a Python file with a list ``SUBJECTS``.
+    Each path is a spec, a file of motifs, a folder of those, or a Python file with a list
+    ``SUBJECTS``.
 
     Attributes:
         own: The user's subjects.
-        ops: The names of all.
+        ops: The names of all but the motifs.
     """
 
     def __init__(self, paths: Sequence[str | PathLike[str]] = ()) -> None:
         code = [Path(path) for path in paths if Path(path).suffix.lower() == ".py"]
         files = (file for path in map(Path, paths) if path not in code for file in spec_files(path))
         self.own: dict[str, Subject] = {each.name: each for file in code for each in _defined(file)}
-        self.own |= {op: Op(spec) for op, spec in refuse_namesakes(map(load, files)).items()}
+        sources = list(map(read_source, {file.resolve(): file for file in files}.values()))
+        specs = refuse_namesakes(load(each) for each in sources if not holds_motifs(each))
+        self.own |= {op: Op(spec) for op, spec in specs.items()}
         self.ops = sorted({*built_in_files(), *self.own})
+        self._signatures: dict[str, Signature] = {}
+        self._own_motifs = self._motifs_in(filter(holds_motifs, sources))
+        self.own |= self._own_motifs
+
+    @cached_property
+    def motifs(self) -> dict[str, Motif]:
+        return self._motifs_in(_built_in_motifs()) | self._own_motifs
+
+    def signature(self, op: str) -> Signature:
+        """An op as graphs call it. Raises `UsageError` if there is no spec of that name."""
+        if op not in self._signatures:
+            if op not in self.ops or not isinstance(subject := self[op], Op):
+                raise UsageError(unknown("op", op, self.ops))
+            self._signatures[op] = Signature(subject)
+        return self._signatures[op]
+
+    def _motifs_in(self, sources: Iterable[Source]) -> dict[str, Motif]:
+        found: dict[str, Motif] = {}
+        for spec in (each for source in sources for each in load_motifs(source)):
+            motif = Motif(spec, self.signature)
+            if (other := found.setdefault(motif.name, motif)) is not motif:
+                raise spec.error(f"the motif {spec.name!r} is also defined in {other.place()}")
+        return found
 
     def __getitem__(self, name: str) -> Subject:
+        if is_motif(name) and name in self.motifs:
+            return self.motifs[name]
         if name not in self.ops:
             raise UsageError(unknown("op", name, self.ops))
         return self.own.get(name) or _built_in(name)
@@ -44,18 +78,40 @@ class Catalogue:
         subject = self[op] if op in self.ops else None
         return subject.spec if isinstance(subject, Op) else None
 
-    def select(self, patterns: Sequence[str]) -> list[str]:
-        """The ops that match any of the glob patterns; all of them, given none."""
+    def select(self, patterns: Sequence[str], checks: Collection[CheckName] = OF_OPS) -> list[str]:
+        """The subjects of some checks that match any of the glob patterns; all, given none."""
         chosen: set[str] = set()
         for pattern in patterns or ["*"]:
-            chosen.update(self._natively(pattern) if ":" in pattern else self._by_name(pattern))
+            ops = (
+                self._natively(pattern)
+                if ":" in pattern
+                else fnmatch.filter(self.ops, pattern.lower())
+            )
+            motifs = self._motifs_for(pattern.lower(), ops) if CheckName.GRAPHS in checks else []
+            if not (found := [*(ops if set(OF_OPS).intersection(checks) else ()), *motifs]):
+                raise UsageError(self._no_match(pattern, ops, checks))
+            chosen.update(found)
         return sorted(chosen)
 
-    def _by_name(self, pattern: str) -> list[str]:
-        matches = [op for op in self.ops if fnmatchcase(op, pattern.lower())]
-        if not matches:
-            raise UsageError(unknown("op", pattern, self.ops))
-        return matches
+    def _motifs_for(self, pattern: str, ops: Collection[str]) -> list[str]:
+        """The motifs of a name, those that call one of the ops, or all that ``a>b`` names."""
+        return [
+            name
+            for name, motif in self.motifs.items()
+            if fnmatch.filter((name, motif.spec.name), pattern)
+            or motif.op_names.intersection(ops)
+            or motif.op_names.issuperset(pattern.split(THEN))
+        ]
+
+    def _no_match(self, pattern: str, ops: Collection[str], checks: Collection[CheckName]) -> str:
+        if ops:
+            return f"no motif calls {pattern}"
+        if CheckName.GRAPHS in checks:
+            names = (each.spec.name for each in self.motifs.values())
+            return unknown("op or motif", pattern, [*self.ops, *names])
+        if self._motifs_for(pattern.lower(), ()):
+            return f"{pattern} names motifs, and no op; add --check graphs"
+        return unknown("op", pattern, self.ops)
 
     def _natively(self, pattern: str) -> list[str]:
         dialect, _, wanted = (part.strip() for part in pattern.partition(":"))
@@ -73,6 +129,11 @@ class Catalogue:
 @cache
 def _built_in(op: str) -> Op:
     return Op(load(built_in_files()[op]))
+
+
+@cache
+def _built_in_motifs() -> list[Source]:
+    return list(map(read_source, spec_files(MOTIFS)))
 
 
 def _defined(file: Path) -> list[Subject]:

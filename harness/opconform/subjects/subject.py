@@ -6,7 +6,7 @@ triage, shrinking, reproducers, baselines, replay and bisecting. A class that in
 """
 
 import inspect
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
@@ -18,8 +18,8 @@ from opconform.model.finding import Finding
 from opconform.model.observation import Refused
 from opconform.model.presentation import Rule
 from opconform.model.randomness import RandomSource
-from opconform.model.target import Target
-from opconform.model.vocabulary import Reach
+from opconform.model.target import Budget, Target
+from opconform.model.vocabulary import CheckName, Reach
 from opconform.oracle.expectation import Expectation
 from opconform.spec.code import digest
 from opconform.spec.definitions import module_code
@@ -31,6 +31,7 @@ class Subject(Protocol):
 
     Attributes:
         name: What ``--op`` selects it by, and findings call it.
+        check: The check that ``--check`` selects it by. That of values stands for all of an op's.
         rules: The rules that a case can be made to break, by name.
         slow: The dialects in which its calls take so long that they get a share of the cases.
         variadic: Whether the framework decides the number of outputs, and may get it wrong.
@@ -39,6 +40,7 @@ class Subject(Protocol):
 
     name: str
     dtypes: DtypeCycle
+    check: CheckName = CheckName.VALUES
     summary: str = ""
     rules: Mapping[str, Rule] = {}
     slow: Collection[str] = ()
@@ -71,6 +73,12 @@ class Subject(Protocol):
         """What a pass of this case counts towards."""
         return Reach.ORDINARY
 
+    def sampled(
+        self, indices: Sequence[int], target: Target, budget: Budget
+    ) -> tuple[list[int], int] | None:
+        """Its own order of the cases for a slow mode, and how many of them that takes."""
+        return None
+
     # Reducing. The engine itself removes presentations and simplifies values.
 
     def tags(self, case: Case) -> tuple[str, ...]:
@@ -80,6 +88,14 @@ class Subject(Protocol):
     def without(self, case: Case, tag: str) -> Case | None:
         """The nearest valid case that lacks the tag, if there is one."""
         return None
+
+    def label(self, case: Case) -> str:
+        """What a finding of this case has for its op."""
+        return self.name
+
+    def pruned(self, case: Case) -> Iterator[Case]:
+        """Valid cases that call fewer ops, the boldest first. Triage tries them on each failure."""
+        return iter(())
 
     def simpler(self, case: Case) -> Iterator[Iterable[Case]]:
         """Valid cases in which one part is simpler, part by part and the boldest first.

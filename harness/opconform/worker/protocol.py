@@ -133,6 +133,23 @@ def tensors_of(result: Any, kind: Any) -> list[Any]:
     return results
 
 
+def packed(run: Any, cases: list[Any], kind: Any) -> list[list[Tensor]]:
+    """The results of several models, which ``run`` is given as one. ``kind`` is their tensors'."""
+    inputs = {f"case{i}_{n}": x for i, (_, own) in enumerate(cases) for n, x in own.items()}
+    counts: list[int] = []
+
+    def whole(*operands: Any) -> list[Any]:
+        rest = iter(operands)
+        results = [tensors_of(model(*(next(rest) for _ in own)), kind) for model, own in cases]
+        counts[:] = map(len, results)
+        return [each for of_case in results for each in of_case]
+
+    outputs = iter(run(whole, inputs))
+    for i, (_, own) in enumerate(cases):
+        own.update({name: inputs[f"case{i}_{name}"] for name in own})
+    return [[next(outputs) for _ in range(count)] for count in counts]
+
+
 def read_back(inputs: dict[str, Tensor], operands: Any) -> None:
     """Put into ``inputs`` what the framework's operands hold once a call has returned."""
     for name, operand in zip(list(inputs), operands):

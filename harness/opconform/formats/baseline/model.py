@@ -11,6 +11,7 @@ from opconform.formats.casefile import CaseFile
 from opconform.formats.tensors import packed
 from opconform.model.finding import Cell, Finding
 from opconform.model.series import Series
+from opconform.model.vocabulary import CheckName
 from opconform.spec.code import digest
 
 _WITNESS = {"arguments", "presentations", "hidden", "invalid", "inference", "sequence"}
@@ -28,7 +29,7 @@ class Entry:
         witness, known = json.loads(self.witness), self.finding
         if not isinstance(witness, dict) or witness.keys() - _WITNESS:
             raise ValueError(f"it must be a JSON object with keys among {sorted(_WITNESS)}")
-        names = ("id", "backend", "op", "dtype", "kind", "trigger", "symptom", "detail")
+        names = ("id", "backend", "op", "motif", "dtype", "kind", "trigger", "symptom", "detail")
         return CaseFile(format=1, **witness, **{name: getattr(known, name) for name in names})
 
 
@@ -54,10 +55,16 @@ class Baseline:
     def series(self) -> list[Series]:
         return [each for of_op in self.record.values() for each in of_op]
 
-    def part(self, backends: Collection[str], ops: Collection[str]) -> "Baseline":
+    def part(
+        self,
+        backends: Collection[str],
+        ops: Collection[str],
+        checks: Collection[CheckName] = tuple(CheckName),
+    ) -> "Baseline":
         """Some of it. Each finding has the words on its defect, wherever those were written."""
         backends, ops = set(backends), set(ops)
-        kept = (e for e in self.entries if e.finding.op in ops and e.finding.backend in backends)
+        named = (each for each in self.entries if each.finding.subject in ops)
+        kept = (e for e in named if e.finding.backend in backends and e.finding.check in checks)
         return Baseline(
             tuple(map(self.with_shared_words, kept)),
             frozenset(cell for cell in self.supported if cell[1] in ops and cell[0] in backends),

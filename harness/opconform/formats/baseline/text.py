@@ -56,6 +56,7 @@ class _Finding(Section):
     id: _Word
     backend: _Backend
     op: _Word
+    motif: _Word = ""
     dtype: _Word
     kind: _Word
     trigger: Annotated[str, StringConstraints(strip_whitespace=True)]
@@ -90,6 +91,7 @@ def baseline_text(baseline: Baseline, record: str) -> str:
     ]
     for entry in sorted(baseline.entries, key=_place):
         fields = {name: str(getattr(entry.finding, name)) for name in ("id", *_IDENTITY, *_WORDS)}
+        fields |= {"motif": entry.finding.motif} if entry.finding.motif else {}
         # A literal string spares the JSON's quotation marks a backslash each.
         witness = entry.witness.replace("'", r"\u0027").replace("\n", " ")
         plain = not any("\r" in text or CONFLICT.search(text) for text in fields.values())
@@ -130,7 +132,7 @@ def parse_baseline(text: str) -> tuple[Baseline, str]:
 
 
 def _place(entry: Entry) -> list[str]:
-    order = ("op", "backend", "kind", "trigger", "symptom", "dtype")
+    order = ("subject", "op", "backend", "kind", "trigger", "symptom", "dtype")
     return [getattr(entry.finding, name) for name in order]
 
 

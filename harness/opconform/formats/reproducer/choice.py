@@ -11,7 +11,7 @@ from opconform.formats.reproducer.in_python import in_python
 from opconform.formats.reproducer.program import NoPlainForm, Program, Request
 from opconform.formats.reproducer.script import RESERVED
 from opconform.model.observation import Deduced, Returned
-from opconform.model.vocabulary import Kind
+from opconform.model.vocabulary import CheckName, Kind
 from opconform.reduce.failure import Failure
 
 # ONNX Runtime guarantees nothing for an older one.
@@ -56,6 +56,8 @@ def _plain(check: Check, failure: Failure, own: Lowered) -> Program:
         return in_onnx(request)
     program = in_python(request)
     one = len(verdict.claims or verdict.outputs) == 1 and not (verdict.invalid or sequence)
+    if check.subject.check is CheckName.GRAPHS:  # whose ops, alone, have shown what they give
+        return in_python(replace(request, bare=not program.call.splitlines()[-1].startswith("[")))
     if one and check.task.batching is None and _gives_a_bare_tensor(check, own):
         return in_python(replace(request, bare=True))
     return program
@@ -65,7 +67,7 @@ def _gives_a_bare_tensor(check: Check, own: Lowered) -> bool:
     """Whether a call's one result is no list of one, which a worker refuses inside a list."""
     assert isinstance(own.call.program, str)
     assert own.template is not None
-    source = own.template.source
+    source = own.template.source.splitlines()[-1]
     probe = own.call._replace(
         program=own.call.program.replace(f"return {source}", f"return [{source}]")
     )
@@ -77,6 +79,8 @@ def _at_the_oldest_opset(check: Check, failure: Failure) -> Program | None:
     backend, verdict = check.worker.backend, failure.verdict
     if backend.dialect != "onnx" or "opset" in backend.settings or backend.driver == "plugin":
         return None
+    if check.subject.check is CheckName.GRAPHS and not check.budget.quick:
+        return None  # each try would run all its ops alone too
     for opset in range(_OLDEST_OPSET, check.target.facts["opset"]):
         older = check.with_settings(opset=opset)
         own = older.lower(failure.case, invalid=verdict.invalid)

@@ -194,11 +194,14 @@ def in_python(request: Request) -> Program:
     if backend.driver not in _DRIVERS or facts["device"] != "cpu":
         raise NoPlainForm
     assert isinstance(call.program, str)
+    assert request.lowered.template is not None
     idiom, inputs = _IDIOMS[backend.dialect], call.inputs
     tensors = [x for x in (*inputs.values(), *call.values.values()) if isinstance(x, Tensor)]
     if "with_full_type" in call.program or any(map(_has_a_signed_nan, tensors)):
         raise NoPlainForm
     variables, body, expression = _binding(request, idiom)
+    first_step = len(body) - request.lowered.template.source.count("\n")
+    before, steps = body[:first_step], body[first_step:]
 
     def calling(function: str) -> list[str]:
         if (backend.driver, function) not in idiom.calls:
@@ -211,7 +214,7 @@ def in_python(request: Request) -> Program:
     elif infer:
         run = [f"result = model({', '.join(inputs)})"]
     else:
-        run, variables, body = [f"result = {expression}"], [*variables, *body], []
+        run, variables, body = [*steps, f"result = {expression}"], [*variables, *before], []
     if "jax" in backend.engines:  # whose call returns before its kernel hangs, crashes or raises
         run = [*run, "jax.block_until_ready(result)"]
     setup = list(idiom.setup)
@@ -227,7 +230,7 @@ def in_python(request: Request) -> Program:
     if backend.dialect == "torch" and any(x.array.dtype.kind == "c" for x in tensors):
         reading = replace(reading, array="{}.resolve_conj().resolve_neg().numpy()")
     return Program(
-        call=expression,
+        call="\n".join([*steps, expression]),
         setup=setup,
         run=run,
         infer=infer,

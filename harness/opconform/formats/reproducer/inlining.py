@@ -16,7 +16,7 @@ def binding_of(lowered: Lowered) -> str:
     parts = lowered.parts.items()
     texts = {n: repr(v.name) if isinstance(v, DTypeName) else literal(v) for n, v in parts}
     short = {name: "..." if len(text) > _LONGEST_PART else text for name, text in texts.items()}
-    return inlined(ast.parse(lowered.template.source).body, short)[0][0]
+    return "\n".join(inlined(ast.parse(lowered.template.source).body, short)[0])
 
 
 def inlined(

@@ -137,7 +137,7 @@ def _op(found: OpSurvey, spec: Spec | None, defects: Sequence[Defect]) -> dict[s
     by_id = {each.finding.id: each for each in found.shown}
 
     def cases(defect: Defect) -> Iterator[tuple[object, ...]]:
-        for finding in (each for each in defect.findings if each.op == found.op):
+        for finding in (each for each in defect.findings if each.subject == found.op):
             source = found.rows[finding.backend].cells[finding.dtype].source
             yield finding, by_id[finding.id].record, by_id[finding.id].reproducer, source.provenance
 
@@ -146,7 +146,7 @@ def _op(found: OpSurvey, spec: Spec | None, defects: Sequence[Defect]) -> dict[s
         "spec": spec,
         "family": _family(spec),
         "edited": spec is not None and bool(digests - {spec.digest}),
-        "defects": [(each, list(cases(each))) for each in defects if found.op in each.ops],
+        "defects": [(each, list(cases(each))) for each in defects if found.op in each.subjects],
         "profiles": profiles,
         "charts": {
             dtype: charts.error_chart(each, f"The error of {found.op} in {dtype} against its input")

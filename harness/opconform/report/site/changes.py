@@ -9,7 +9,7 @@ from opconform.model.defect import Defect
 from opconform.report.site.history import Shift
 from opconform.report.site.sources import Shown, Source, read_op
 from opconform.report.site.survey import Survey
-from opconform.report.support import behind_the_verdict, of_inference
+from opconform.report.support import behind_the_verdict
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def _change(shift: Shift, folder: str) -> _Change:
     source = shift.new if worse else shift.old
     with RunDatabase.open(source.folder) as record:
         _, shown = read_op(source, record, source.header, [shift.cell], None)
-    wrong = [each.finding for each in shown if not of_inference(each.finding)]
+    wrong = [each.finding for each in shown if not each.finding.of_inference]
     names = {each.finding for each in shift.regressions}
     names = names or {behind_the_verdict(wrong).id for _ in wrong[:1]}
     chosen = (each for each in shown if each.finding.id in names and each.record)

@@ -19,7 +19,7 @@ from opconform.model.dtypes import DTYPES
 from opconform.model.finding import Cell, Finding, most_urgent_first
 from opconform.report.site.history import history_of
 from opconform.report.site.sources import Results, Shown, Source, read_op, read_source
-from opconform.report.support import Support, of_inference, overall
+from opconform.report.support import Support, overall
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Row:
 
     @property
     def of_inference(self) -> int:
-        return sum(map(of_inference, self.findings))
+        return sum(each.of_inference for each in self.findings)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from opconform.model.counts import Counts
 from opconform.report.site.survey import OpSurvey, Survey
-from opconform.report.support import Support, of_inference
+from opconform.report.support import Support
 from opconform.report.tables import as_csv
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def cells_of(found: OpSurvey) -> Iterator[SupportCell]:
         for dtype in found.dtypes:
             cell = row.cells.get(dtype)
             counts, findings = (cell.counts, cell.findings) if cell else (Counts(), ())
-            wrong = [each for each in findings if not of_inference(each)]
+            wrong = [each for each in findings if not each.of_inference]
             yield SupportCell(
                 backend=backend,
                 version=cell.source.version(backend) if cell else "",

@@ -47,6 +47,13 @@ class Op(Inferable):
 
     def lower(self, case: Case, target: Target) -> Lowered | Refused:
         """The call, or a refusal. An invalid call goes through the valid one's binding."""
+        found = self.binding(case, target)
+        return found if isinstance(found, Refused) else make_call(found[0], case, target, found[1])
+
+    def binding(
+        self, case: Case, target: Target
+    ) -> tuple[Template, list[tuple[str, int]]] | Refused:
+        """The case's binding, and each result's dtype and rank if the target needs to know them."""
         template = self._template(case, target)
         if isinstance(template, str):
             return Refused(template)
@@ -60,7 +67,7 @@ class Op(Inferable):
         for dtype, _ in types if offered else ():
             if dtype not in offered and not _is_index(dtype, case):
                 return Refused(f"it does not compute in {dtype}")
-        return make_call(template, case, target, types)
+        return template, types
 
     def refusal(self, case: Case, target: Target) -> str | None:
         template = self._template(case, target)

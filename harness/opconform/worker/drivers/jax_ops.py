@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import jax
 import jax.numpy as jnp
 from jax import lax
 
-from ..protocol import Inferred, Tensor, from_numpy, read_back, tensors_of
+from ..protocol import Inferred, Tensor, from_numpy, packed, read_back, tensors_of
 
 __all__ = ["lax"]
 
@@ -35,13 +36,25 @@ def as_constant(operand: Tensor) -> Any:
     return operand.array.astype(jnp.dtype(operand.dtype))
 
 
-def run(model: Any, inputs: dict[str, Tensor], *, jit: bool = False) -> list[Tensor]:
+def run(
+    model: Any, inputs: dict[str, Tensor], *, jit: bool = False, disabled: str = ""
+) -> list[Tensor]:
     operands = [jax.device_put(as_constant(x)) for x in inputs.values()]
     # Compiling ahead of time gives an executable, whatever `jax_disable_jit` says.
-    function = jax.jit(model).lower(*operands).compile() if jit else model
+    options = [{"xla_disable_hlo_passes": disabled}] if disabled else []
+    function = jax.jit(model).lower(*operands).compile(*options) if jit else model
     outputs = [from_numpy(each) for each in tensors_of(function(*operands), jax.Array)]
     read_back(inputs, map(from_numpy, operands))  # only now, for calls are asynchronous
     return outputs
+
+
+def screen(model: Any, inputs: dict[str, Tensor]) -> None:
+    """Raises what tracing raises."""
+    jax.eval_shape(model, *map(as_constant, inputs.values()))
+
+
+def run_together(cases: list[Any]) -> list[list[Tensor]]:
+    return packed(partial(run, jit=True), cases, jax.Array)
 
 
 def infer_abstract(model: Any, inputs: dict[str, Tensor]) -> list[Inferred]:

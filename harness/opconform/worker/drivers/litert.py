@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib import import_module, metadata, util
 from typing import Any
 
@@ -13,11 +13,11 @@ import tensorflow as tf
 from tensorflow.lite.python import schema_py_generated
 from tensorflow.lite.python.convert import ConverterError
 
-from ..protocol import Inferred, Tensor, Unsupported, from_numpy
+from ..protocol import Inferred, Tensor, Unsupported, from_numpy, packed
 from .tensorflow_eager import as_constant, dtype_named
-from .tensorflow_graph import TensorProto, build_graph, for_converter, trace, with_full_type
+from .tensorflow_graph import TensorProto, build_graph, for_converter, screen, trace, with_full_type
 
-__all__ = ["TensorProto", "as_constant", "dtype_named", "with_full_type"]
+__all__ = ["TensorProto", "as_constant", "dtype_named", "screen", "with_full_type"]
 
 
 def start(*, converter: str = "") -> dict[str, Any]:
@@ -97,6 +97,10 @@ def run(model: Any, inputs: dict[str, Tensor], *, converter: str) -> list[Tensor
             interpreter.set_tensor(index, as_constant(operand))
     interpreter.invoke()
     return [from_numpy(read_output(interpreter, each)) for each in outputs_of(interpreter)]
+
+
+def run_together(cases: list[Any], *, converter: str) -> list[list[Tensor]]:
+    return packed(partial(run, converter=converter), cases, tf.Tensor)
 
 
 def read_output(interpreter: Any, output: Any) -> Any:

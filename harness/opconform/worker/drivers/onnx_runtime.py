@@ -70,7 +70,7 @@ def lagging(opset: int) -> dict[str, int]:
     return found
 
 
-def load(model: Any, provider: str, device: str, optimized: bool) -> Any:
+def load(model: Any, provider: str, device: str, optimized: bool, disabled: str = "") -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.log_severity_level = 1, 4
     if not optimized:
@@ -79,7 +79,8 @@ def load(model: Any, provider: str, device: str, optimized: bool) -> Any:
         options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
     cuda = {"use_tf32": 0, "device_id": int(device.partition(":")[2] or 0)}
     providers = [(provider, cuda if provider == "CUDAExecutionProvider" else {})]
-    session = onnxruntime.InferenceSession(model.SerializeToString(), options, providers)
+    without = {"disabled_optimizers": [disabled]} if disabled else {}
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options, providers, **without)
     session.disable_fallback()
     return session
 
@@ -118,8 +119,12 @@ def run(
     device: str = "cpu",
     optimized: bool = True,
     valid: bool = True,
+    disabled: str = "",
 ) -> list[Tensor]:
-    session = load_or_explain(model, provider, device, optimized, valid)
+    if disabled:
+        session = load(model, provider, device, optimized, disabled)
+    else:
+        session = load_or_explain(model, provider, device, optimized, valid)
     if all("bfloat16" not in end.type for end in (*session.get_inputs(), *session.get_outputs())):
         return list(map(from_numpy, session.run(None, {n: x.array for n, x in inputs.items()})))
     # NumPy has no bfloat16, so these go through the runtime's own values.

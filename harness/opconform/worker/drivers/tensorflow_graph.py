@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import tensorflow as tf
 from tensorflow.core.framework import full_type_pb2
 from tensorflow.core.framework.tensor_pb2 import TensorProto
 
-from ..protocol import Inferred, Tensor, Unsupported, from_numpy, tensors_of
+from ..protocol import Inferred, Tensor, Unsupported, from_numpy, packed, tensors_of
 from .tensorflow_eager import as_constant, called, dtype_named, placed, run_eagerly, start, warm_up
 
 __all__ = ["TensorProto", "as_constant", "dtype_named", "run_eagerly", "start", "warm_up"]
@@ -26,14 +27,36 @@ def trace(model: Any, inputs: dict[str, Tensor], xla: bool = False) -> Any:
 
 
 def run_graph(
-    model: Any, inputs: dict[str, Tensor], *, device: str = "cpu", xla: bool = False
+    model: Any,
+    inputs: dict[str, Tensor],
+    *,
+    device: str = "cpu",
+    xla: bool = False,
+    disabled: str = "",
 ) -> list[Tensor]:
     function = trace(placed(model, device), inputs, xla)
     # With this attribute the runtime compiles the whole function or raises.
     if xla and not function.function_def.attr["_XlaMustCompile"].b:
         raise Unsupported("the function was not compiled")
-    results = called(placed(function, device), inputs)
+    try:
+        if disabled:
+            tf.config.optimizer.set_experimental_options({disabled: False})
+        results = called(placed(function, device), inputs)
+    finally:
+        if disabled:
+            tf.config.optimizer.set_experimental_options({disabled: None})
     return [from_numpy(each.numpy()) for each in results]
+
+
+def screen(model: Any, inputs: dict[str, Tensor], *, device: str = "cpu") -> None:
+    """Raises what eager mode raises."""
+    run_eagerly(model, dict(inputs), device=device)
+
+
+def run_graph_together(
+    cases: list[Any], *, device: str = "cpu", xla: bool = False
+) -> list[list[Tensor]]:
+    return packed(partial(run_graph, device=device, xla=xla), cases, tf.Tensor)
 
 
 def build_graph(model: Any, inputs: dict[str, Tensor]) -> tuple[Any, list[Any], list[Any]]:

@@ -43,7 +43,9 @@ def screen(model: Any, inputs: dict[str, Tensor], *, device: str = "cpu") -> Non
     model(*(to_torch(x._replace(array=np.ones_like(x.array)), device) for x in inputs.values()))
 
 
-def run(model: Any, inputs: dict[str, Tensor], *, device: str = "cpu") -> list[Tensor]:
+def run(
+    model: Any, inputs: dict[str, Tensor], *, device: str = "cpu", disabled: str = ""
+) -> list[Tensor]:
     in_eager_mode = None
     try:
         screen(model, inputs, device=device)
@@ -54,7 +56,7 @@ def run(model: Any, inputs: dict[str, Tensor], *, device: str = "cpu") -> list[T
             raise Unsupported(str(error)) from None
         in_eager_mode = error
     try:
-        return run_together([(model, inputs)], device=device)[0]
+        return run_together([(model, inputs)], device=device, disabled=disabled)[0]
     except torch._dynamo.exc.Unsupported as error:
         # Only the exception itself tells whether the binding or torch has raised it.
         if in_eager_mode and str(error).startswith("Observed exception"):
@@ -62,7 +64,9 @@ def run(model: Any, inputs: dict[str, Tensor], *, device: str = "cpu") -> list[T
         raise
 
 
-def run_together(cases: list[Any], *, device: str = "cpu") -> list[list[Tensor]]:
+def run_together(
+    cases: list[Any], *, device: str = "cpu", disabled: str = ""
+) -> list[list[Tensor]]:
     models = [model for model, _ in cases]
 
     def whole(operands: list[Any]) -> Any:
@@ -72,7 +76,9 @@ def run_together(cases: list[Any], *, device: str = "cpu") -> list[list[Tensor]]
 
     torch._dynamo.reset()
     operands = [[with_dynamic_axes(x, device) for x in inputs.values()] for _, inputs in cases]
-    results, compiled = torch.compile(whole, fullgraph=True, backend="inductor")(operands)
+    options = {disabled: False} if disabled else None
+    function = torch.compile(whole, fullgraph=True, backend="inductor", options=options)
+    results, compiled = function(operands)
     if not compiled:
         raise Unsupported("torch.compile fell back to eager mode")
     for (_, inputs), each in zip(cases, operands):
