@@ -29,6 +29,15 @@ MOST_KIN = 2
 # What a graph of integers calls in place of an op, so as to stay in its dtype.
 FOR_INTEGERS = {"divide": "trunc_divide"}
 
+# By dialect, the ops whose last operand is written as a number if it is a constant scalar. Many of
+# Inductor's patterns match `x / 2.0`, and not a division by a tensor.
+TAKE_NUMBERS = {
+    "torch": (
+        *("add", "subtract", "multiply", "divide", "trunc_divide", "floor_divide", "pow"),
+        *("remainder", "fmod", "equal", "greater", "greater_equal", "less", "less_equal"),
+    )
+}
+
 # Steps that change nothing. Another pass removes them, while a pattern may be holding on to them.
 NO_OPS = ("astype(v, to=v.dtype)", "reshape(v, shape=v.shape)", "multiply(v, 1)")
 # Many patterns leave alone a node whose result the graph returns, and some fuse an activation.

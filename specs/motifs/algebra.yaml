@@ -256,7 +256,7 @@ motifs:
 
   shifted_twice:
     summary: Two shifts and a mask.
-    passes: {xla: HandleAnd, inductor: pointwise fusion}
+    passes: {xla: HandleAnd}
     dtypes: integer
     inputs: {x: {shape: [b, n], positive: true}}
     graph: bitwise_and(bitwise_right_shift(bitwise_left_shift(x, 2), 1), 7)

@@ -83,7 +83,7 @@ motifs:
 
   masked_by_product:
     summary: A mask that is cast and multiplied, which becomes a selection.
-    passes: {xla: HandleMultiply, inductor: pointwise fusion}
+    passes: {xla: HandleMultiply}
     dtypes: real
     inputs: {x: [b, n], y: [b, n]}
     graph: multiply(x, astype(greater(y, 0), to=case_dtype))

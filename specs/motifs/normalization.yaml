@@ -41,7 +41,7 @@ motifs:
 
   rms_norm_by_inverse:
     summary: The same, as a product with the inverse root.
-    passes: {openvino: RMSFusion, inductor: reduction fusion}
+    passes: {openvino: RMSFusion}
     inputs: {x: [b, s, n]}
     weights: {scale: [n]}
     graph: |

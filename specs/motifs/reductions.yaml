@@ -54,7 +54,7 @@ motifs:
 
   sum_of_products:
     summary: An elementwise product and a sum, which become a matrix product.
-    passes: {xla: HandleReduce, inductor: reduction fusion}
+    passes: {xla: HandleReduce}
     dtypes: real
     inputs: {x: [m, n], y: [n]}
     graph: sum(multiply(x, y), axis=-1)
@@ -74,7 +74,7 @@ motifs:
 
   position_of_largest:
     summary: The position of a maximum, after a function that has ties.
-    passes: {grappler: optimize_max_or_min_of_monotonic, inductor: reduction fusion}
+    passes: {grappler: optimize_max_or_min_of_monotonic}
     dtypes: real
     inputs: {x: [m, n]}
     graph: argmax(relu(permute_dims(x, axes=[1, 0])), axis=0)

@@ -5,7 +5,7 @@ Evidence against a join holds for the whole of both groups, so no chain of joins
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations, product, starmap
@@ -14,8 +14,8 @@ from opconform.backends.table import BACKENDS
 from opconform.model.finding import Finding
 from opconform.model.severity import HALVES
 from opconform.model.traits import LONG, Magnitude, conflicting
-from opconform.model.triggers import CAUSE, INVALID, MAGNITUDES, PLAIN, SEQUENCE_TAGS
-from opconform.model.vocabulary import OF_VALUES, Kind
+from opconform.model.triggers import CAUSE, INVALID, MAGNITUDES, OTHER_OP, PLAIN, SEQUENCE_TAGS
+from opconform.model.vocabulary import OF_VALUES, THEN, Kind
 from opconform.model.wording import gist
 
 Link = tuple[Finding, Finding, str]
@@ -33,12 +33,15 @@ class Group:
 
     def __init__(self, finding: Finding) -> None:
         self.findings, self.links = [finding], list[Link]()
-        self._places = {(finding.cell, _signature(finding))}
+        self._places = {(finding.cell, finding.op, _signature(finding))}
+        self._passes = {finding.traits.passes} - {()}
         self._patterns = {finding.traits.pattern}
         self._sorts = set(_sorts(finding))
 
     def contradicts(self, other: "Group") -> bool:
-        """Whether the run has split one off from the other, or their wrong values are unlike."""
+        """Whether the run split one off from the other, or their passes or wrong values differ."""
+        if any(set(a).isdisjoint(b) for a, b in product(self._passes, other._passes)):
+            return True
         patterns = product(self._patterns, other._patterns)
         if not self._places.isdisjoint(other._places) or any(starmap(conflicting, patterns)):
             return True
@@ -48,6 +51,7 @@ class Group:
         self.findings += other.findings
         self.links += [*other.links, link]
         self._places |= other._places
+        self._passes |= other._passes
         self._patterns |= other._patterns
         self._sorts |= other._sorts
 
@@ -98,6 +102,8 @@ def _links(findings: Sequence[Finding]) -> Iterator[Link]:
         # One error is gross in a precise dtype and slight in a coarse one. Both in one are two.
         if len({each.cell for each in alike}) == len(alike) and alike[0].kind in OF_VALUES:
             yield from ((alike[0], each, _SAME_TRIGGER) for each in alike[1:])
+    for alike in sharing(lambda each: [(_manner(each), _gist(each))] * bool(each.motif)):
+        yield from ((*pair, why) for pair in combinations(alike, 2) if (why := _in_graphs(*pair)))
     yield from joined(_by_native_op, "has the same native op, trigger and symptom as")
     yield from joined(_by_kindred_op, "has a kindred native op, and the trigger and symptom, of")
 
@@ -181,6 +187,22 @@ def _tags(finding: Finding) -> frozenset[str]:
     tags = (tag for tag in finding.tags - {PLAIN, *SEQUENCE_TAGS} if not tag.startswith(CAUSE))
     options = (tag if tag.startswith(INVALID) else re.sub("=.*", "=", tag) for tag in tags)
     return frozenset("magnitude" if tag == "inf" else tag for tag in options)
+
+
+def _gist(finding: Finding) -> str:
+    return gist(finding.detail) if finding.kind is Kind.ERROR else ""
+
+
+def _in_graphs(one: Finding, other: Finding) -> str:
+    """Why two graphs that fail in one manner have one cause. Or nothing."""
+    if one.motif == other.motif and one.tags - {OTHER_OP} == other.tags - {OTHER_OP}:
+        return "fails alike on the same variation of a motif as"
+    fewer, more = sorted((Counter(each.op.split(THEN)) for each in (one, other)), key=Counter.total)
+    same_pass = one.traits.passes and one.traits.passes == other.traits.passes
+    akin = one.motif == other.motif or fewer == more
+    if fewer <= more and (same_pass or (akin and _tags(one) <= _tags(other))):
+        return "fails alike on the same ops, or on some of them, as"
+    return ""
 
 
 def _in_one_op(one: Finding, other: Finding) -> str:

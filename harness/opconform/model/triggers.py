@@ -7,6 +7,8 @@ INVALID = "invalid="
 # Tells apart the causes that have one trigger otherwise.
 CAUSE = "cause="
 NOT_FINITE, MAGNITUDES = ("nan", "inf"), ("magnitude", "large-int")
+# A graph has a kindred op in the place of its motif's.
+OTHER_OP = "other-op"
 UNKNOWN_DIM, UNKNOWN_RANK = "unknown-dim", "unknown-rank"
 # The failure needs other calls in its model, needs earlier calls, or comes by chance.
 BATCHED, STATEFUL, INTERMITTENT = "batched", "stateful", "intermittent"

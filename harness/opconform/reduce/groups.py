@@ -73,6 +73,11 @@ class FailureGroups:
         alike = dict.fromkeys(each.trigger for each in failures if verdict.fails_like(each.verdict))
         return sorted(alike, key=len)
 
+    def labels_like(self, verdict: Verdict) -> set[str]:
+        """The labels of the failures of this kind and symptom."""
+        failures = (group.failure for group in self._seen.values())
+        return {self._label(each.case) for each in failures if verdict.fails_like(each.verdict)}
+
     def distinct(self) -> list[FailureGroup]:
         """The groups, with each folded into one of a shorter trigger that explains it."""
         kept: list[FailureGroup] = []

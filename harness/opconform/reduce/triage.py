@@ -1,16 +1,27 @@
 """Finds the trigger of a failure: the classes of its case without which it does not happen."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from itertools import zip_longest
+from operator import eq
+
+import numpy as np
 
 from opconform.model.case import Case
 from opconform.model.target import Target
 from opconform.model.vocabulary import Kind, Outcome
+from opconform.model.wording import gist
+from opconform.oracle.acceptance import comparable
 from opconform.oracle.verdict import ORDINARY_SYMPTOM, Verdict
 from opconform.reduce.failure import Failure, Predicate, failing_call
 from opconform.reduce.tags import VALUE_TAGS, tags_of, with_plain_values, with_values_moved, without
 from opconform.subjects.subject import Subject
+from opconform_reference.answer import Array
+
+# Gives the verdicts on some cases. They end early after a crash or a hang.
+Batch = Callable[[Sequence[Case]], list[Verdict]]
 
 _ATTEMPTS = 3
+_ALIKE = 0.02  # two wrong answers, in any precision
 
 
 def triage(
@@ -21,11 +32,14 @@ def triage(
     *,
     thorough: bool = True,
     likely: Sequence[tuple[str, ...]] = (),
+    irreducible: Collection[str] = (),
+    together: Batch | None = None,
 ) -> Failure | None:
     """The failure with the fewest tags and ops, or None if the case does not fail again.
 
     A cure can be luck, and a ``thorough`` triage makes more tries to rule that out. The first of
-    the ``likely`` triggers that the case has is tried first, which saves steps.
+    the ``likely`` triggers that the case has is tried first, which saves steps. So does leaving
+    the ops of a label that has proved ``irreducible``. `prune` says what ``together`` is.
     """
     case, attempts = failing_call(case, verdict), _ATTEMPTS if thorough else 1
     failure = original = Failure(case, verdict, tags_of(subject, case))
@@ -43,7 +57,9 @@ def triage(
     while True:
         while found := next(filter(None, map(tried, _simpler(subject, failure, attempts))), None):
             failure = found
-        if (smaller := _pruned(subject, failure, fails)) is failure:
+        if subject.label(failure.case) in irreducible:
+            break
+        if (smaller := prune(subject, failure, fails, together)) is failure:
             break
         failure = smaller
     if failure.verdict.kind is Kind.ACCURACY:
@@ -57,11 +73,22 @@ def triage(
     return failure
 
 
-def _pruned(subject: Subject, failure: Failure, fails: Predicate) -> Failure:
-    """The failure with the fewest ops. An operand that was a result may bring new classes."""
-    for candidate in subject.pruned(failure.case):
-        if _same_defect(failure.verdict, result := fails(candidate)):
-            return _pruned(subject, Failure(candidate, result, tags_of(subject, candidate)), fails)
+def prune(
+    subject: Subject, failure: Failure, fails: Predicate, together: Batch | None = None
+) -> Failure:
+    """The failure with the fewest ops. An operand that was a result may bring new classes.
+
+    With ``together``, all candidates are tried as one batch, and only those that fail there alone.
+    """
+    candidates: Iterable[Case] = subject.pruned(failure.case)
+    if together and (candidates := list(candidates)):
+        verdicts = zip_longest(candidates, together(candidates))
+        candidates = [case for case, verdict in verdicts if verdict is None or verdict.kind]
+    for candidate in candidates:
+        result = fails(candidate)
+        if _same_defect(failure.verdict, result) and not _goes_another_way(failure.verdict, result):
+            smaller = Failure(candidate, result, tags_of(subject, candidate), cause=failure.cause)
+            return prune(subject, smaller, fails, together)
     return failure
 
 
@@ -103,6 +130,28 @@ def _simpler(subject: Subject, failure: Failure, attempts: int) -> Iterator[Case
         for tag, case in removed.items():
             if case and tag not in special:
                 yield (with_values_moved if special else with_plain_values)(subject, case, attempt)
+
+
+def _goes_another_way(before: Verdict, after: Verdict) -> bool:
+    """Whether fewer ops give another message, or another wrong answer where the same one is due.
+
+    They have then met another pattern of the optimiser, and the first would be lost.
+    """
+    if before.kind is Kind.ERROR:
+        return gist(before.detail) != gist(after.detail)
+    if not (before.expectation and after.expectation):
+        return False
+    due = (
+        [x.value.tobytes() for x in each.outputs]
+        for each in (before.expectation, after.expectation)
+    )
+    return eq(*due) and not all(map(_near, before.outputs, after.outputs))
+
+
+def _near(one: Array, other: Array) -> bool:
+    return one.shape == other.shape and np.allclose(
+        comparable(one), comparable(other), _ALIKE, _ALIKE, equal_nan=True
+    )
 
 
 def _same_defect(before: Verdict, after: Verdict) -> bool:

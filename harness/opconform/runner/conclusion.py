@@ -21,6 +21,7 @@ from opconform.reduce.confirmation import Confirmation
 from opconform.reduce.failure import Failure, Predicate
 from opconform.reduce.groups import FailureGroup
 from opconform.reduce.shrink import shrink
+from opconform.reduce.triage import prune
 from opconform.runner.evidence import gather, with_expectation
 from opconform.runner.splitting import split
 from opconform.runner.task_run import TaskRun
@@ -54,8 +55,12 @@ def _shrunk(
 ) -> Failure:
     if BATCHED in failure.trigger:
         return failure
+    subject, budget = task.check.subject, task.check.budget
     try:
-        return shrink(task.check.subject, failure, fails, task.check.budget.shrinking, shrunk)
+        small = shrink(subject, failure, fails, budget.shrinking, shrunk)
+        # With smaller tensors, an op may have become needless.
+        smaller = prune(subject, small, fails) if budget.quick else small
+        return smaller if smaller.trigger == small.trigger else small
     except SpecError as error:
         task.result.errors[str(error)] += 1
         return failure

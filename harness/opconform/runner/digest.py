@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -11,6 +12,7 @@ import numpy as np
 
 from opconform.backends.backend import Backend
 from opconform.errors import SpecError
+from opconform.model.plan import CaseKey
 from opconform.model.tensors import fingerprint
 from opconform.model.vocabulary import CheckName
 from opconform.presentations import store_presentations
@@ -43,17 +45,20 @@ _of_drawn_cases: WeakKeyDictionary[Subject, str] = WeakKeyDictionary()
 def digest_on(subject: Subject, backend: Backend, stock: Stock | None = None) -> str:
     """A hash of the cases, the expectations and the calls, but not of comments or layout."""
     of_ops = (backend.run, *backend.inferences)
-    tasks = (backend.for_graphs,) if subject.check is CheckName.GRAPHS else of_ops
+    graphs = subject.check is CheckName.GRAPHS  # whose own digest has the code that draws them
+    tasks = (backend.for_graphs,) if graphs else of_ops
     takes = [task.takes for task in tasks]
     if subject not in _of_drawn_cases:
-        _of_drawn_cases[subject] = _of_cases(stock or Stock(subject))
+        _of_drawn_cases[subject] = _of_cases(
+            stock or Stock(subject), _SAMPLE[:8] if graphs else _SAMPLE
+        )
     own = (subject.digest(backend.dialect), _of_drawn_cases[subject])
     return digest(*own, json.dumps([takes, backend.unsupported]), _of_harness(backend.driver))
 
 
-def _of_cases(stock: Stock) -> str:
+def _of_cases(stock: Stock, sample: Sequence[CaseKey]) -> str:
     texts = []
-    for key in _SAMPLE:
+    for key in sample:
         with suppress(SpecError):  # which running the case reports
             case = stock.look_at(*key)
             texts.append(json.dumps([case.arguments, store_presentations(case)], default=_as_text))

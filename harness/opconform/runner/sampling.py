@@ -15,7 +15,6 @@ from opconform.presentations.invalid import Invalid
 _WEIGHTS = {"float32": 10, "int32": 4, "float16": 2, "float64": 2, "int64": 2}
 _LONG = {"float32": 3}
 _FURTHER = 8  # times as many cases as were taken are searched for the invalid inputs
-_SEARCHED = 2  # times as many as are wanted, of a subject's own order, for those that have a call
 
 
 def sample(
@@ -28,6 +27,8 @@ def sample(
     subject, budget, dtype_at = caller.subject, caller.budget, caller.subject.dtypes.dtype_at
     if budget.quick:
         return set(indices)
+    if (own := subject.sampled(indices, caller.target, budget)) is not None:
+        return set(own)
     visits: Counter[str] = Counter()
     turns = {}
     for index in indices:
@@ -40,9 +41,6 @@ def sample(
             return subject.refusal(draw(index), caller.target) is None
         return True
 
-    if own := subject.sampled(indices, caller.target, budget):
-        order, wanted = own
-        return set(islice(filter(offered, order[: _SEARCHED * wanted]), wanted))
     wanted = max(budget.least, round(budget.share * len(indices)))
     candidates = filter(offered, sorted(turns, key=turns.__getitem__))
     taken = set(islice(candidates, wanted))

@@ -190,8 +190,16 @@ class TaskRun:
             failure = self.groups.known(case, alone, tags)
         spared = failure is not None
         if alone.kind and not failure:
-            likely = self.groups.triggers_like(alone)
-            failure = triage(self._subject, shown, alone, check, thorough=quick, likely=likely)
+            failure = triage(
+                self._subject,
+                shown,
+                alone,
+                check,
+                thorough=quick,
+                likely=self.groups.triggers_like(alone),
+                irreducible=() if quick else self.groups.labels_like(alone),
+                together=check.run if check.batches else None,
+            )
         if (
             failure
             and not self.infers

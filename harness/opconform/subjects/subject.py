@@ -73,10 +73,8 @@ class Subject(Protocol):
         """What a pass of this case counts towards."""
         return Reach.ORDINARY
 
-    def sampled(
-        self, indices: Sequence[int], target: Target, budget: Budget
-    ) -> tuple[list[int], int] | None:
-        """Its own order of the cases for a slow mode, and how many of them that takes."""
+    def sampled(self, indices: Sequence[int], target: Target, budget: Budget) -> list[int] | None:
+        """The cases that a slow mode takes, if the subject has its own way to choose them."""
         return None
 
     # Reducing. The engine itself removes presentations and simplifies values.

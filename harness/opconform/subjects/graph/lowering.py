@@ -5,15 +5,18 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from opconform_specs.motifs import TAKE_NUMBERS
+
 from opconform.backends.calls import Lowered, filled, plain_arguments
 from opconform.errors import SpecError
 from opconform.model.case import Case
 from opconform.model.dtypes import NAMES
 from opconform.model.observation import Refused
+from opconform.model.target import Target
 from opconform.spec.expression import bound_names
 from opconform.spec.template import Template
 from opconform.subjects.graph.evaluation import Evaluation
-from opconform.subjects.graph.graph import Graph
+from opconform.subjects.graph.graph import Graph, Step
 
 # A step's binding, the source that stands for each of its names, and the names of its results.
 _Bound = tuple[Template, tuple[tuple[str, str], ...], tuple[str, ...]]
@@ -31,9 +34,10 @@ def lower(graph: Graph, case: Case, stepwise: Evaluation) -> Lowered | Refused:
             values = plain_arguments(template, call, target)
         except SpecError as error:  # a variation has left the arguments that the spec draws
             return Refused(f"the binding of {step.op.name} does not take the call: {error}")
+        values |= _as_numbers(step, case, target)
         names = {name: f"{name}_{position}" for name in values}
         parts |= {names[name]: value for name, value in values.items()}
-        for name in step.operands.keys() & template.arguments:
+        for name in (step.operands.keys() & template.arguments) - values.keys():
             listed = ", ".join(step.operands[name])
             names[name] = f"[{listed}]" if name in step.op.lists else listed
             read.update(step.operands[name])
@@ -42,6 +46,15 @@ def lower(graph: Graph, case: Case, stepwise: Evaluation) -> Lowered | Refused:
     results = (stepwise.values[name] for name in graph.outputs)
     types = [(NAMES[x.dtype], x.ndim) for x in results]
     return filled(_template(tuple(bound), leaves, graph.outputs), case, parts, types)
+
+
+def _as_numbers(step: Step, case: Case, target: Target) -> dict[str, Any]:
+    """The last operand as one of Python's numbers, where the dialect's users write it so."""
+    parameter, name = list(step.operands)[-1], step.reads[-1]
+    x = case.operands.get(name)
+    if x is None or x.ndim or x.dtype.kind == "b" or name in case.fed or name in step.reads[:-1]:
+        return {}
+    return {parameter: x.item()} if step.op.name in TAKE_NUMBERS.get(target.dialect, ()) else {}
 
 
 @lru_cache(1024)

@@ -1,12 +1,11 @@
 """A motif as a `Subject`: its cases are its graph, and that graph with one detail changed."""
 
 import json
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
-from itertools import chain, zip_longest
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -34,11 +33,11 @@ from opconform_reference.answer import Array
 
 # How often each dtype has its turn. Optimisers have most of their patterns in few dtypes.
 _WEIGHTS = {"float32": 8, "int32": 4, "float16": 2}
-# A slow mode goes through the variations of a dtype at this pace, and through the others' at 0.08.
+# A slow mode goes through the variations of a dtype at this pace, where that of the first is 1.
 _PACE = {"int32": 0.45, "float16": 0.2}
-_SLOWEST_PACE = 0.08
-# The number of variations of a motif to which a slow mode gives just its share of the cases.
-_USUAL_VARIATIONS = 100
+_SLOWEST_PACE = 0.04
+# A slow mode takes as many cases of a smaller motif as of one with so many variations.
+_FEWEST = 50
 _LINKS, _TRIES = (2, 5), 12
 _DRAWN_AT = "drawn at"
 
@@ -89,24 +88,22 @@ class Motif(Graphs):
             self.draw(seed, index)
         return self._reached[seed, index]
 
-    def sampled(
-        self, indices: Sequence[int], target: Target, budget: Budget
-    ) -> tuple[list[int], int]:
-        """The cases in the order of their worth, and how many of them a slow mode takes."""
+    def sampled(self, indices: Sequence[int], target: Target, budget: Budget) -> list[int]:
+        """The first cases of each dtype. A share of a half has every variation in the first."""
         passes, first = self.spec.file.passes, self.dtypes.names[0]
         own = not passes or target.facts.get("optimiser") in passes
         share = budget.share if own else budget.share * budget.foreign
-        size = _USUAL_VARIATIONS if self.spec.file.chain else len(self._singles)
+        size = _FEWEST if self.spec.file.chain else max(len(self._singles), _FEWEST)
+        reach = 2 * share * (size + 1) * max(len(indices) / defaults.GRAPHS, 1)
 
         def turn(index: int) -> float:
             dtype = self.dtypes.dtype_at(index)
             pace = 1 if dtype == first else _PACE.get(dtype, _SLOWEST_PACE)
-            position = self.dtypes.position_at(index)
-            # Pairs of variations come after all single ones; the graph as written, early.
-            return (position + 0.25) / pace * (4 if position > size else 1)
+            return (self.dtypes.position_at(index) + 0.25) / pace
 
-        wanted = share * max(len(indices), defaults.GRAPHS) * size / _USUAL_VARIATIONS
-        return sorted(indices, key=turn), max(budget.least, round(wanted))
+        order = sorted(indices, key=turn)
+        wanted = sum(turn(each) - turn(order[0]) < reach for each in order)
+        return order[: max(wanted, budget.least)]
 
     def without(self, case: Case, tag: str) -> Case | None:
         if _DRAWN_AT not in case.choices or tag not in case.choices:
@@ -129,10 +126,7 @@ class Motif(Graphs):
     def digest(self, dialect: str | None = None) -> str:
         kin = (name for group in motifs.KIN if self.op_names.intersection(group) for name in group)
         ops = (self.ops(name).op.digest(dialect) for name in sorted({*self.op_names, *kin}))
-        judging = (
-            Path(__file__).with_name(f"{name}.py") for name in ("hull", "lowering", "subject")
-        )
-        return digest(json.dumps(self.spec.acted_on), *ops, *map(module_code, judging))
+        return digest(json.dumps(self.spec.acted_on), *ops, _digest_of_the_code())
 
     def place(self, *trail: str) -> str:
         return self.spec.place(*trail)
@@ -221,12 +215,24 @@ class Motif(Graphs):
     def _order(self, seed: int, dtype: str) -> list[_Plan]:
         """The graph as written, and then the variations, such that any first few are diverse."""
         if (seed, dtype) not in self._orders:
-            random, kinds = RandomSource(self.name, seed, dtype), defaultdict(list)
-            for plan in random.shuffled(self._singles):
-                kinds[plan[0].tag].append(plan)
-            rounds = chain.from_iterable(zip_longest(*kinds.values()))
-            self._orders[seed, dtype] = [(), *filter(None, rounds)]
+            plans, taken = (
+                RandomSource(self.name, seed, dtype).shuffled(self._singles),
+                Counter[str](),
+            )
+
+            def turn(plan: _Plan) -> float:
+                taken[plan[0].tag] += 1
+                return taken[plan[0].tag] / plan[0].weight
+
+            self._orders[seed, dtype] = [(), *sorted(plans, key=turn)]
         return self._orders[seed, dtype]
+
+
+@cache
+def _digest_of_the_code() -> str:
+    """A hash of how graphs are drawn and judged. No sample of cases has every variation."""
+    files = (*sorted(Path(__file__).parent.glob("*.py")), Path(motifs.__file__))
+    return digest(*map(module_code, files))
 
 
 def _is_ordinary(x: Array) -> bool:

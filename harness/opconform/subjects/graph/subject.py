@@ -49,12 +49,13 @@ class Graphs(Subject):
 
     def expect(self, case: Case, target: Target) -> Expectation:
         memo: dict[object, Expectation] = case.memo
-        if (key := (Expectation, target)) not in memo:
-            graph = self.graph(case)
-            try:
-                memo[key] = expectation_from(graph, stepwise(graph, case, target))
-            except NotValid as error:
-                raise Undecidable(str(error)) from None
+        try:
+            evaluation = stepwise(self.graph(case), case, target)
+        except NotValid as error:
+            raise Undecidable(str(error)) from None
+        # Targets that expect the same of each step share the runs. The memo keeps the ids taken.
+        if (key := tuple(map(id, evaluation.expectations))) not in memo:
+            memo[key] = expectation_from(self.graph(case), evaluation)
         return memo[key]
 
     def lower(self, case: Case, target: Target) -> Lowered | Refused:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from opconform_specs import motifs
 
+from opconform.model.triggers import OTHER_OP
 from opconform.model.vocabulary import Reach
 from opconform.spec.expression import Scope
 from opconform.subjects.graph.draft import Built, Draft, Leaf, Open
@@ -25,15 +26,22 @@ Shape = tuple[int, ...]
 
 
 class Variation(NamedTuple):
-    """A change of a draft. ``tag`` is its word in triggers, unless the engine has its own."""
+    """A change of a draft.
+
+    Attributes:
+        tag: Its kind, and its word in triggers. It is empty where the engine has its own word.
+        weight: How many of its kind come in each round. Patterns most often overlook an option.
+    """
 
     tag: str
     apply: Callable[[Draft], Draft]
     reach: Reach = Reach.ORDINARY
+    weight: int = 1
 
 
 EQUAL_SIZES = Variation("equal-sizes", partial(replace, equal=True))
 
+_OF_AN_OPTION = 5
 # A vector's width and a length with a tail, and one just past the largest of the usual blocks.
 _LENGTHS = (16, 65, 2**15 + 1)
 _SPECIAL = (Values.SMALL, Values.TINY, Values.LARGE, Values.ZEROS, Values.NOT_FINITE)
@@ -118,7 +126,7 @@ def _of_steps(base: Built, ops: Ops) -> Iterator[Variation]:
         for group in (group for group in motifs.KIN if step.op.name in group):
             at = group.index(step.op.name)
             for other in (*group[at + 1 :], *group[:at])[: motifs.MOST_KIN]:
-                yield Variation("other-op", partial(_with_op, result, other, ops))
+                yield Variation(OTHER_OP, partial(_with_op, result, other, ops))
         for parameter in step.operands.keys() - {step.op.tensors[0]}:
             if step.op.op.spec.tensors[parameter].optional:
                 yield Variation("absent-operand", partial(_without_operand, result, parameter))
@@ -126,10 +134,10 @@ def _of_steps(base: Built, ops: Ops) -> Iterator[Variation]:
             for number, change in enumerate(changes):
                 edit = partial(_with_option, result, name, call.arguments[name], change, held)
                 together.setdefault((name, number), []).append(edit)
-                yield Variation(f"other-{name}", edit)
+                yield Variation(f"other-{name}", edit, weight=_OF_AN_OPTION)
     for (name, _), edits in together.items():
         if edits[1:]:
-            yield Variation(f"other-{name}", partial(_all_of, edits))
+            yield Variation(f"other-{name}", partial(_all_of, edits), weight=_OF_AN_OPTION)
 
 
 def _of_wiring(base: Built, ops: Ops) -> Iterator[Variation]:

@@ -112,8 +112,7 @@ class Op(Inferable):
     def digest(self, dialect: str | None = None) -> str:
         if dialect is None:
             return self.spec.digest
-        code = map(reached_code, (self.spec.reference, *self.spec.functions.values()))
-        return digest(json.dumps(_acted_on(self.spec.source.data, dialect)), *code)
+        return _digest_in(self.spec, dialect)
 
     def place(self, *trail: str) -> str:
         return self.spec.source.place(trail)
@@ -139,6 +138,12 @@ class Op(Inferable):
         if sole := _sole_template(self.spec, target.dialect):
             return sole
         return self.spec.template(target.dialect, scope_for(case, target))
+
+
+@lru_cache(256)  # many motifs ask for each
+def _digest_in(spec: Spec, dialect: str) -> str:
+    code = map(reached_code, (spec.reference, *spec.functions.values()))
+    return digest(json.dumps(_acted_on(spec.source.data, dialect)), *code)
 
 
 @lru_cache(64)
