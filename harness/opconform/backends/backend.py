@@ -25,7 +25,7 @@ class Task:
             state its answer.
         batching: How a batch of calls becomes one model, if it does: their graphs are ``joined``
             by the harness, or they are ``compiled`` as one by the driver.
-        pack: The most calls in one such model.
+        pack: The most calls in one such model, if that is less than a batch.
     """
 
     function: str
@@ -36,7 +36,7 @@ class Task:
     guesses: bool = False
     on_request: bool = False
     batching: Literal["joined", "compiled"] | None = None
-    pack: int = 64
+    pack: int | None = None
 
 
 @dataclass(frozen=True)

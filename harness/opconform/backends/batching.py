@@ -1,12 +1,17 @@
 """Runs a batch of calls as one model, and halves it until a failure is that of a single call."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from opconform.backends.backend import Task
 from opconform.backends.joining import Joiner, joined, parts_of
 from opconform.backends.process import Settings, Worker
-from opconform.model.observation import Died, Hung, Observation, Raised, Returned
-from opconform.worker.protocol import Call
+from opconform.model.observation import Died, Hung, Observation, Raised, Refused, Returned
+from opconform.worker.protocol import Call, Tensor
+
+# Calls are packed while there is less than one refusal for so many others.
+_REFUSAL = 6
 
 # For each call its own observation, or None if it was in a model that gave no result; and then the
 # observation of that model. The list ends early after a crash or a hang of one call.
@@ -18,14 +23,27 @@ class Batcher:
 
     def __init__(self, worker: Worker, task: Task, settings: Settings) -> None:
         self._worker, self._task, self._settings = worker, task, settings
-        self._joiner = Joiner(self._alone)
+        self._joiner, self._credit = Joiner(self._alone), Counter[frozenset[str]]()
 
     def run(self, calls: Sequence[Call], *, valid: bool = True) -> list[Observation]:
         """Observe the calls. The list ends early after a crash or a hang."""
-        if calls[self._task.pack :] and self._task.batching:
-            observed = self.run(calls[: self._task.pack], valid=valid)
-            ended = len(observed) < self._task.pack or isinstance(observed[-1], Died | Hung)
-            return observed if ended else observed + self.run(calls[self._task.pack :], valid=valid)
+        if not self._task.pack:
+            return self._as_one(calls, valid=valid)
+        observed: list[Observation] = []
+        while rest := calls[len(observed) :]:
+            pack = list(takewhile(self._is_likely_taken, rest[: self._task.pack])) or rest[:1]
+            observed += (answers := self._as_one(pack, valid=valid))
+            for call, each in zip(pack, answers, strict=False):
+                self._credit[_dtypes_of(call)] += -_REFUSAL if isinstance(each, Refused) else 1
+            if len(answers) < len(pack) or isinstance(answers[-1], Died | Hung):
+                break
+        return observed
+
+    def _is_likely_taken(self, call: Call) -> bool:
+        """Whether most calls in these dtypes were taken on. One refusal spoils a whole pack."""
+        return self._credit[_dtypes_of(call)] > 0
+
+    def _as_one(self, calls: Sequence[Call], *, valid: bool) -> list[Observation]:
         if self._task.batching == "compiled" and calls:
             return run_halving(calls, self._compiled, valid=valid)
         if self._task.batching == "joined" and valid and calls[1:]:
@@ -50,6 +68,11 @@ class Batcher:
         self, calls: Sequence[Call]
     ) -> tuple[list[Observation | None], Observation | None]:
         return self._worker.run_together(calls, self._task, self._settings)
+
+
+def _dtypes_of(call: Call) -> frozenset[str]:
+    given = (*call.inputs.values(), *call.values.values())
+    return frozenset(each.dtype for each in given if isinstance(each, Tensor))
 
 
 def run_halving(

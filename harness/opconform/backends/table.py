@@ -106,7 +106,7 @@ def _keras(engine: Backend, budget: Budget) -> Backend:
     )
 
 
-def _packed(function: str, takes: tuple[str, ...], budget: Budget, pack: int) -> Task:
+def _packed(function: str, takes: tuple[str, ...], budget: Budget, pack: int | None) -> Task:
     return Task(function, takes, budget, batching="compiled", pack=pack)
 
 
@@ -152,7 +152,7 @@ _TABLE = (
         name="torch:compile",
         driver="torch_compile",
         run=Task("run", (*_DIMS, "strided"), Budget(0.02, 0, least=20), batching="compiled"),
-        graphs=_packed("run", _DIMS, Budget(0.17, 3, 3, foreign=0.04), 64),
+        graphs=_packed("run", _DIMS, Budget(0.17, 3, 3, foreign=0.04), None),
         optimiser="inductor",
         passes=passes.INDUCTOR,
         inferences=(

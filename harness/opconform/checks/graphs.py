@@ -3,64 +3,87 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
+from opconform.backends.calls import Lowered
 from opconform.backends.process import Worker
 from opconform.checks.values import ValueCheck
 from opconform.model.case import Case
 from opconform.model.tensors import fingerprint
-from opconform.model.vocabulary import Outcome
+from opconform.model.vocabulary import Kind, Outcome
 from opconform.oracle.verdict import Verdict
 from opconform.subjects.graph.subject import Graphs
 from opconform.subjects.subject import Subject
 
 
 class GraphCheck(ValueCheck):
-    """Checks the results of graphs. What one op does wrong belongs to the check of that op."""
+    """Checks the results of graphs. What one op does wrong belongs to the check of that op.
+
+    A framework that runs each op, and says of the graph that it lacks a kernel, has rewritten the
+    graph into one that it cannot run. That is an error, and not a limit.
+    """
 
     subject: Graphs
 
     def __init__(self, subject: Graphs, worker: Worker) -> None:
         super().__init__(subject, worker, worker.backend.for_graphs)
         self._alone: dict[Hashable, Verdict] = {}
+        self._refused: set[Hashable] = set()
 
     def _verdicts(self, cases: Sequence[Case]) -> list[Verdict]:
         verdicts = super()._verdicts(cases)
-        parts = {
-            position: self._parts(cases[position])
-            for position, verdict in enumerate(verdicts)
-            if verdict.kind or verdict.fault
-        }
-        self._run_alone({key: case for each in parts.values() for key, case in each.items()})
-        for position, own in parts.items():
-            for key, part in own.items():
-                if (alone := self._alone[key]).outcome is not Outcome.PASSED:
-                    verdicts[position] = _explained_by(self.subject.label(part), alone)
-                    break
+        for position, (case, verdict) in enumerate(zip(cases, verdicts, strict=False)):
+            if verdict.outcome is Outcome.UNSUPPORTED and self._runs_each_op(case):
+                due = self.subject.expect(case, self.target)
+                error = Verdict(Outcome.FAILED, Kind.ERROR, detail=verdict.detail, expectation=due)
+                verdicts[position] = error
+        failed = {i: self._parts(cases[i]) for i, x in enumerate(verdicts) if x.kind or x.fault}
+        self._run_alone([part for parts in failed.values() for part in parts])
+        for position, parts in failed.items():
+            verdicts[position] = next(filter(None, map(self._excuse, parts)), verdicts[position])
         return verdicts
 
-    def _parts(self, case: Case) -> dict[Hashable, Case]:
-        parts = self.subject.parts(self.presented(case), self.target)
-        return {self._key(part): part for part in parts}
+    def _parts(self, case: Case) -> list[Case]:
+        return self.subject.parts(self.presented(case), self.target)
 
-    def _key(self, part: Case) -> Hashable:
-        tensors = map(fingerprint, part.operands.values())
-        opset = self.target.facts.get("opset")
-        return str(self.subject.graph(part)), *tensors, repr(part.presentations), opset
+    def _runs_each_op(self, case: Case) -> bool:
+        """Whether a graph was refused by the framework itself, which passes each of its ops."""
+        parts = self._parts(case) if isinstance(self.lower(case), Lowered) else []
+        if not (parts and self._refused.isdisjoint(map(self._kernel, parts))):
+            return False
+        for part in parts:  # one by one, since the first refusal settles it
+            self._run_alone([part])
+            if self._excuse(part):
+                return False
+        return True
 
-    def _run_alone(self, parts: dict[Hashable, Case]) -> None:
-        while waiting := [key for key in parts if key not in self._alone]:
-            verdicts = super()._verdicts([parts[key] for key in waiting])
+    def _excuse(self, part: Case) -> Verdict | None:
+        """What becomes of a graph that has this op, unless the op has passed alone."""
+        alone = self._alone[self._identity(part)]
+        if alone.outcome in (Outcome.PASSED, Outcome.UNSUPPORTED):
+            return alone if alone.outcome is Outcome.UNSUPPORTED else None
+        detail = f"{self.subject.label(part)} does not pass alone: {alone.detail}"
+        return Verdict(Outcome.INCONCLUSIVE, detail=detail)
+
+    def _run_alone(self, parts: Sequence[Case]) -> None:
+        distinct = {self._identity(part): part for part in parts}
+        while waiting := [key for key in distinct if key not in self._alone]:
+            verdicts = super()._verdicts([distinct[key] for key in waiting])
             for key, verdict in zip(waiting, verdicts, strict=False):
                 self._alone[key] = replace(verdict, outputs=(), expectation=None)
+                if verdict.outcome is Outcome.UNSUPPORTED:
+                    self._refused.add(self._kernel(distinct[key]))
 
+    def _kernel(self, part: Case) -> Hashable:
+        """What a framework mostly refuses an op by."""
+        dtypes = frozenset(x.dtype for x in part.operands.values())
+        return self.subject.label(part), dtypes, self.target.facts.get("opset")
 
-def _explained_by(op: str, alone: Verdict) -> Verdict:
-    if alone.outcome is Outcome.UNSUPPORTED:
-        return alone
-    return Verdict(Outcome.INCONCLUSIVE, detail=f"{op} does not pass alone: {alone.detail}")
+    def _identity(self, part: Case) -> Hashable:
+        tensors, text = map(fingerprint, part.operands.values()), str(self.subject.graph(part))
+        return self._kernel(part), text, *tensors, repr(part.presentations)
 
 
 def check_of(subject: Subject, worker: Worker) -> ValueCheck:
     """The check of a subject's results on a backend."""
-    return (
-        GraphCheck(subject, worker) if isinstance(subject, Graphs) else ValueCheck(subject, worker)
-    )
+    if isinstance(subject, Graphs):
+        return GraphCheck(subject, worker)
+    return ValueCheck(subject, worker)

@@ -113,7 +113,7 @@ class TaskRun:
 
     def _run(self) -> None:
         admitted = [each for each in self._pending[:BATCH] if self._admit(*each)]
-        if self.check.task.pack < BATCH:  # a dtype with no kernel then spoils fewer packs
+        if self.check.task.pack:  # a dtype with no kernel then spoils fewer packs
             admitted.sort(key=lambda each: each[1].dtype)
         verdicts = self.check.run([case for _, case in admitted])
         ran = list(zip(admitted, verdicts, strict=False))

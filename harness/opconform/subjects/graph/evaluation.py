@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from operator import is_
 
+import numpy as np
+
 from opconform.errors import SpecError
 from opconform.model.case import Case
 from opconform.model.target import Target
@@ -73,6 +75,11 @@ def evaluate(
     return evaluation
 
 
+def corner(x: Array, shape: Sequence[int]) -> Array:
+    """The part of a tensor that has a smaller shape and the same first element."""
+    return np.array(x[tuple(map(slice, shape))])
+
+
 def _multiplies_lengths(step: Step, call: Case, target: Target) -> bool:
     """Whether a result would have two long axes, which is told by a trial with short ones."""
     lists = (value for value in step.options.values() if isinstance(value, list))
@@ -81,7 +88,7 @@ def _multiplies_lengths(step: Step, call: Case, target: Target) -> bool:
     if sum(x.size > _LONG_AXIS for x in call.operands.values()) < 2:
         return False
     short = {
-        name: x[(*(slice(_TRIAL_AXIS if n > _LONG_AXIS else n) for n in x.shape), ...)]
+        name: corner(x, [_TRIAL_AXIS if n > _LONG_AXIS else n for n in x.shape])
         for name, x in call.operands.items()
     }
     with suppress(SpecError):

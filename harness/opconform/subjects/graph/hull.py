@@ -164,7 +164,7 @@ class _Hull:
         if stated := step.op.op.spec.file.rounding:
             operands = {key: widen(x) for key, x in call.operands.items()}
             return finite_size(np.asarray(stated(scope_of(call.arguments_with(operands)))))
-        return finite_size(widen(expected.value)) * np.asarray(name in self._inexact)
+        return np.asarray(finite_size(widen(expected.value)) * (name in self._inexact))
 
     @lazy
     def _inexact(self) -> set[str]:
@@ -198,8 +198,8 @@ class _Hull:
         if expected.dtype.kind != "b" or [is_inexact(x.dtype) for x in operands] != [True, True]:
             return value
         with suppress(ValueError):  # it does not compare element by element
-            reach = _MARGIN * sum(moves.get(each, np.zeros(())) for each in step.reads)
-            near = np.abs(widen(operands[0]) - widen(operands[1])) < reach
+            both = sum(moves.get(each, np.zeros(())) for each in step.reads)
+            near = np.abs(widen(operands[0]) - widen(operands[1])) < _MARGIN * both
             return np.where(np.broadcast_to(near, value.shape), outcome, value)
         return value
 

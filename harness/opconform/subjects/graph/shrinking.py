@@ -7,6 +7,7 @@ from typing import Any
 from opconform.model.case import Case
 from opconform.presentations.hidden import Hidden
 from opconform.subjects.graph.cases import case_of, constants_in, stepwise
+from opconform.subjects.graph.evaluation import corner
 from opconform.subjects.graph.graph import INPUT, WEIGHT, Graph
 from opconform.subjects.graph.signature import NotValid
 from opconform_reference.answer import Array
@@ -61,7 +62,7 @@ def _resized(graph: Graph, case: Case, size: int) -> Iterator[Case]:
     """The cases in which all axes of one size are shorter, and so is that size in the options."""
     for new in sorted(n for n in {1, 2, size // 2, size - 1} if 0 < n < size):
         values = {
-            name: x[(*(slice(new if n == size else n) for n in x.shape), ...)].copy()
+            name: corner(x, [new if n == size else n for n in x.shape])
             for name, x in case.operands.items()
         }
         swapped = _in_lists(graph, lambda items: [new if n == size else n for n in items])  # noqa: B023

@@ -75,5 +75,5 @@ class Signature:
 
 def _dtypes_in(value: Any) -> list[DType]:
     """The dtype of a tensor, those of a list of them, or a dtype itself."""
-    items = value if isinstance(value, list) else [] if value is None else [value]
+    items: list[Any] = value if isinstance(value, list) else [] if value is None else [value]
     return [getattr(each, "dtype", each) for each in items]

@@ -90,10 +90,10 @@ def _of_leaves(base: Built) -> Iterator[Variation]:
         for tag, change in _other_shapes(rank):
             tag = f"{'constant' if leaf.constant else 'input'}-{tag}"
             yield Variation(tag, partial(_with_leaf, name, shape=_then(leaf.shape, change)))
-        for number in (0, 1) if leaf.kind == WEIGHT else ():
-            uniform = _then(leaf.shape, partial(np.full, fill_value=number))
-            changes = {"kind": NUMBER, "shape": None, "number": uniform}
-            yield Variation("other-constant", partial(_with_leaf, name, **changes))
+        for value in (0, 1) if leaf.kind == WEIGHT else ():
+            uniform = _then(leaf.shape, partial(np.full, fill_value=value))
+            edit = partial(_with_leaf, name, kind=NUMBER, shape=None, number=uniform)
+            yield Variation("other-constant", edit)
     for change in (lambda shape: [2, *shape], lambda shape: shape[1:]):
         yield Variation("input-rank", partial(_with_all_inputs, change))
 
@@ -127,7 +127,7 @@ def _of_steps(base: Built, ops: Ops) -> Iterator[Variation]:
             at = group.index(step.op.name)
             for other in (*group[at + 1 :], *group[:at])[: motifs.MOST_KIN]:
                 yield Variation(OTHER_OP, partial(_with_op, result, other, ops))
-        for parameter in step.operands.keys() - {step.op.tensors[0]}:
+        for parameter in step.operands:
             if step.op.op.spec.tensors[parameter].optional:
                 yield Variation("absent-operand", partial(_without_operand, result, parameter))
         for name, changes, held in other_options(step, call):
