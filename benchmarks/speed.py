@@ -19,7 +19,7 @@ import numpy as np
 from rivals import LONGEST, MOST_AXES, OPS
 
 import opconform
-from opconform.spec.files import BUILT_IN, spec_files
+from opconform.spec.files import built_in_files
 
 HERE = Path(__file__).parent
 # With the cases of each op that the bare loop checks in some seconds.
@@ -36,7 +36,7 @@ def cost_of(*arguments, **variables):
 
 def write_small_specs(folder):
     limits = f", rank: [0, {MOST_AXES}], longest: {LONGEST}}}\n"
-    for file in spec_files(BUILT_IN):
+    for file in built_in_files().values():
         if file.stem in OPS:
             lines = file.read_text().splitlines(keepends=True)
             small = (x[:-2] + limits if "{tensor:" in x else x for x in lines)

@@ -25,7 +25,7 @@ from opconform.formats.casefile import CaseFile
 from opconform.formats.run.database import read_run
 from opconform.history.gate import apply_gate, open_run, result_of
 from opconform.history.notes import SEEN, fitting_note
-from opconform.spec.files import BUILT_IN, spec_files
+from opconform.spec.files import built_in_files
 
 FINDINGS, DEFECTS = 100, 30
 
@@ -122,7 +122,7 @@ if __name__ == "__main__":
     parser.add_argument("--op", action="append", default=[])
     parser.add_argument("--family", action="append", default=[])
     given = parser.parse_args()
-    families = {file.stem: file.parent.name for file in spec_files(BUILT_IN)}
+    families = {file.stem: file.parent.name for file in built_in_files().values()}
     chosen = {op for op, family in families.items() if op in given.op or family in given.family}
     if given.command == "show":
         show(given.path, given.all, chosen or set(families))

@@ -26,6 +26,9 @@ KIN = (
 )
 MOST_KIN = 2
 
+# A pattern may take the operands of these in one order only.
+COMMUTATIVE = ("add", "multiply", "maximum", "minimum")
+
 # What a graph of integers calls in place of an op, so as to stay in its dtype.
 FOR_INTEGERS = {"divide": "trunc_divide"}
 

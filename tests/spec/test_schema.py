@@ -6,7 +6,7 @@ from ruamel.yaml import YAML
 
 import opconform
 from driving import NEGATIVE, ROOT
-from opconform.spec.files import BUILT_IN, spec_files
+from opconform.spec.files import built_in_files
 
 SCHEMA = json.loads((ROOT / "docs" / "spec.schema.json").read_text())
 
@@ -17,7 +17,7 @@ def test_the_published_schema_is_current():
 
 def test_every_built_in_spec_meets_the_schema():
     validator = jsonschema.Draft202012Validator(SCHEMA)
-    paths = spec_files(BUILT_IN)
+    paths = built_in_files().values()
     assert len(paths) > 200
     for path in paths:
         assert not list(validator.iter_errors(YAML(typ="safe").load(path))), path

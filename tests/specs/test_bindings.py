@@ -4,7 +4,7 @@ import pytest
 
 from opconform import Outcome
 from opconform.checks.values import ValueCheck
-from opconform.spec.files import BUILT_IN, spec_files
+from opconform.spec.files import built_in_files
 
 pytestmark = pytest.mark.xdist_group("backends")
 
@@ -26,7 +26,7 @@ def verdicts(runner):
             yield runner(case)
 
 
-@pytest.mark.parametrize("op", [file.stem for file in spec_files(BUILT_IN)])
+@pytest.mark.parametrize("op", [file.stem for file in built_in_files().values()])
 def test_each_binding_passes_a_real_case(catalogue, worker, op):
     spec, passing = catalogue.spec(op), set()
     for dialect in BACKENDS.keys() & spec.dialects:

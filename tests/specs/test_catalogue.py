@@ -8,16 +8,16 @@ import pytest
 
 import opconform
 from driving import ROOT
-from opconform.spec.files import BUILT_IN, spec_files
+from opconform.spec.files import built_in_files
 
 
 def test_every_built_in_spec_is_valid_and_filed_under_its_op_and_family():
-    files = {(path.stem, path.parent.name) for path in spec_files(BUILT_IN)}
+    files = {(path.stem, path.parent.name) for path in built_in_files().values()}
     assert {(each.op, each.family) for each in opconform.check()} == files
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("file", spec_files(BUILT_IN), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", built_in_files().values(), ids=lambda file: file.stem)
 def test_a_spec_passes_the_longer_check_that_it_gets_alone(file):
     assert [each.op for each in opconform.check([file])] == [file.stem]
 

@@ -106,9 +106,11 @@ def _cell(value: object) -> str:
 def show_run(result: RunResult) -> None:
     from opconform.report import regressions, totals  # noqa: PLC0415 (slow to import)
 
-    for rows in (totals.executed(result), totals.other_checks(result)):
-        print()
-        show_rows(list(rows[0]), rows)
+    others = totals.other_checks(result)
+    for rows in (totals.executed(result), others):
+        if rows is not others or any(n for row in rows for n in list(row.values())[1:]):
+            print()
+            show_rows(list(rows[0]), rows)
     if worse := worse_rows(result.regressions):
         print(f"\n{counted(sum(row['cases'] for row in worse), 'case')} got worse:")
         show_rows(list(worse[0]), worse[:_MOST_ROWS])

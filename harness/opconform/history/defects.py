@@ -70,7 +70,7 @@ def _defect(group: Group, taken: set[str]) -> Defect:
     ours = list(filter(None, map(note_on, findings)))
     return Defect(
         id=name,
-        title=title_of(findings) + _family_of_dtypes(findings),
+        title=title_of(findings, dtypes=_family_of_dtypes(findings)),
         findings=tuple(replace(each, defect=name) for each in findings),
         reasons=_reasons(group, findings[0]),
         issue=issue or next((each.issue for each in ours if each.issue), ""),

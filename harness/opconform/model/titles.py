@@ -13,6 +13,7 @@ from opconform.model.triggers import (
     INVALID,
     MAGNITUDES,
     PLAIN,
+    REVERSED,
     STATEFUL,
 )
 from opconform.model.vocabulary import Kind
@@ -71,6 +72,7 @@ _TAGS = {
     "other-constant": "another value of a constant",
     "other-op": "a kindred op",
     "other-to": "another dtype",
+    REVERSED: "operands the other way round",
     "second-consumer": "a value that another op reads too",
     "shared-operand": "one tensor for two operands",
     "size-one": "an axis of size one",
@@ -86,10 +88,11 @@ _MAGNITUDES = {
 }
 
 
-def title_of(findings: Sequence[Finding], *, quoting: bool = True) -> str:
+def title_of(findings: Sequence[Finding], *, quoting: bool = True, dtypes: str = "") -> str:
     """Say what some findings have in common. The first of them stands for the rest.
 
-    Unless it is ``quoting``, the title has no word of the framework's own.
+    Unless it is ``quoting``, the title has no word of the framework's own. ``dtypes`` are the
+    words on those, with their comma.
     """
     first = findings[0]
     names = list(dict.fromkeys(map(_name, findings)))
@@ -106,7 +109,7 @@ def title_of(findings: Sequence[Finding], *, quoting: bool = True) -> str:
         title += f" ({rule.replace('-', ' ')})"
     if needs := list(_needs(findings)):
         title += f", with {listed(needs)}"
-    title += ", now and then" * (INTERMITTENT in first.tags)
+    title += ", now and then" * (INTERMITTENT in first.tags) + dtypes
     passes = first.traits.passes
     return f"{title}; right without {' or '.join(passes)}" if passes else title
 

@@ -9,6 +9,9 @@ CAUSE = "cause="
 NOT_FINITE, MAGNITUDES = ("nan", "inf"), ("magnitude", "large-int")
 # A graph has a kindred op in the place of its motif's.
 OTHER_OP = "other-op"
+# An op that does not commute has its operands the other way round. That is another computation, so
+# triage keeps the tag: the motif as written may well fail too, for a reason of its own.
+REVERSED = "reversed-operands"
 UNKNOWN_DIM, UNKNOWN_RANK = "unknown-dim", "unknown-rank"
 # The failure needs other calls in its model, needs earlier calls, or comes by chance.
 BATCHED, STATEFUL, INTERMITTENT = "batched", "stateful", "intermittent"

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from opconform.model.case import Case
 from opconform.model.plan import CaseKey
+from opconform.model.triggers import REVERSED
 from opconform.model.vocabulary import THEN, Kind
 from opconform.oracle.verdict import Verdict
 from opconform.reduce.failure import Failure, broken_rule
@@ -63,6 +64,7 @@ class FailureGroups:
         manner, ops = _manner(Failure(case, verdict, ())), Counter(self._label(case).split(THEN))
         for each in (group.failure for group in self._seen.values()):
             fits = _manner(each) == manner and set(each.trigger) <= set(tags)
+            fits &= (REVERSED in tags) == (REVERSED in each.trigger)
             if fits and Counter(self._label(each.case).split(THEN)) <= ops:
                 return each
         return None

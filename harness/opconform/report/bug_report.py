@@ -97,7 +97,7 @@ def bug_report(
         "expected": _code(expected_of(record)) if record else "",
     }
     sections = _FORMS.get(project_of(finding), _ANY_FORM).items()
-    title = f"## {for_markdown(title_of([finding]))}, in {finding.dtype}\n"
+    title = f"## {for_markdown(title_of([finding], dtypes=f', in {finding.dtype}'))}\n"
     return title + "".join(f"\n### {name}\n\n{form.format(**fields)}\n" for name, form in sections)
 
 

@@ -10,7 +10,7 @@ from opconform.model.vocabulary import Kind, Outcome, Severity, Status
 from opconform.report import previews
 from opconform.report.bug_report import LONGEST_SCRIPT, bug_report, project_of
 from opconform.report.support import WORDS, Support, behind_the_verdict
-from opconform.report.totals import DefectCounts
+from opconform.report.totals import DefectCounts, scope
 from opconform.text import counted, for_markdown
 
 _MEANINGS = {
@@ -73,6 +73,7 @@ def _environment() -> jinja2.Environment:
         first_word=lambda text: text.partition(" ")[0],
         inputs=previews.inputs_of,
         markdown=for_markdown,
+        scope=scope,
         moment=lambda started: started.replace("T", " ").replace("+00:00", " UTC"),
         number="{:,}".format,
         observed=previews.observed_of,

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from opconform.history.result import RunResult
 from opconform.model.counts import Counts
 from opconform.model.defect import Defect
+from opconform.model.plan import Plan
 from opconform.model.vocabulary import Kind, Outcome, Severity, Status
 from opconform.text import counted
 
@@ -54,6 +55,14 @@ def headline(result: RunResult) -> str:
     return (
         ("incomplete; " if result.incomplete else "") + lead * bool(worse) + first + "".join(others)
     )
+
+
+def scope(plan: Plan) -> str:
+    """What a run was to check, as in: 253 ops, 1,000 cases each."""
+    motifs = len(plan.motifs)
+    parts = ((len(plan.ops) - motifs, "op", plan.cases), (motifs, "motif", plan.graphs))
+    said = (f"{counted(n, name)}, {counted(cases, 'case')} each" for n, name, cases in parts if n)
+    return ", and ".join(said)
 
 
 def executed(result: RunResult) -> list[Row]:

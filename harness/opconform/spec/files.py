@@ -17,7 +17,10 @@ MOTIFS = BUILT_IN / "motifs"
 
 
 def spec_files(path: Path) -> list[Path]:
-    """The specs at a path: the file, or the YAML files below it but hidden ones and fragments."""
+    """The specs and motifs at a path: the file, or the YAML files below it.
+
+    Hidden files and fragments are left out.
+    """
     if path.is_file():
         return [path]
     if not path.exists():

@@ -62,7 +62,7 @@ def write_script(finding: Finding, worker: Worker, program: Program, failure: Fa
     greedy = finding.kind is Kind.CRASH and "of memory" in finding.detail
     if greedy:
         names.add("time")
-    title = f"{title_of([finding], quoting=False)}, in {finding.dtype}."
+    title = title_of([finding], quoting=False, dtypes=f", in {finding.dtype}") + "."
     return _template().render(
         title=re.sub(r'["\\]', "", one_line(title)),
         # The harness's own functions are annotated with names that a script lacks.

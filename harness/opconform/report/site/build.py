@@ -10,6 +10,9 @@ from pathlib import Path
 from opconform.backends.table import BACKENDS
 from opconform.model.defect import Defect
 from opconform.model.dtypes import DTYPES
+from opconform.model.finding import Finding
+from opconform.model.plan import is_motif
+from opconform.model.vocabulary import THEN, CheckName
 from opconform.report import templates
 from opconform.report.rendering import render, slug
 from opconform.report.site import charts
@@ -80,9 +83,10 @@ def _files(survey: Survey, catalogue: Catalogue) -> Iterator[tuple[str, str]]:
     lines, cells = [], list[SupportCell]()
     for found in survey.ops():
         spec = catalogue.spec(found.op)
+        motif = catalogue.motifs.get(found.op) if is_motif(found.op) else None
         lines.append(_line(found, spec, scrub))
         cells += cells_of(found)
-        values = _op(found, spec, survey.defects)
+        values = _op(found, spec, survey.defects) | {"motif": motif and motif.spec.file}
         yield f"ops/{slug(found.op)}.html", page("op.html.jinja", root="../", **values)
         yield from (file for each in found.shown for file in each.files())
     trends = {
@@ -114,12 +118,21 @@ def _line(found: OpSurvey, spec: Spec | None, scrub: Scrubber) -> _Line:
         cells[backend] = row, "".join(str(order.index(verdict)) for verdict in each)
     native = spec.native_names.items() if spec else ()
     names = " ".join(f"{dialect}:{name}" for dialect, own in native for name in own)
-    return _Line(found.op, _family(spec), found.summary, scrub(names), found.dtypes, cells)
+    return _Line(
+        found.op, _family(found.op, spec), found.summary, scrub(names), found.dtypes, cells
+    )
 
 
-def _family(spec: Spec | None) -> str:
+def _family(op: str, spec: Spec | None) -> str:
     """The family to show for an op: "other" for a user's own, whose folder's name is private."""
+    if is_motif(op):
+        return CheckName.GRAPHS
     return spec.family if spec and spec.source.path.is_relative_to(BUILT_IN) else "other"
+
+
+def _calling(op: str, defect: Defect) -> Finding | None:
+    """A finding of the defect whose graph calls an op."""
+    return next((f for f in defect.findings if f.motif and op in f.op.split(THEN)), None)
 
 
 def _op(found: OpSurvey, spec: Spec | None, defects: Sequence[Defect]) -> dict[str, object]:
@@ -144,9 +157,10 @@ def _op(found: OpSurvey, spec: Spec | None, defects: Sequence[Defect]) -> dict[s
     return {
         "found": found,
         "spec": spec,
-        "family": _family(spec),
+        "family": _family(found.op, spec),
         "edited": spec is not None and bool(digests - {spec.digest}),
         "defects": [(each, list(cases(each))) for each in defects if found.op in each.subjects],
+        "in_graphs": [(each, shown) for each in defects if (shown := _calling(found.op, each))],
         "profiles": profiles,
         "charts": {
             dtype: charts.error_chart(each, f"The error of {found.op} in {dtype} against its input")

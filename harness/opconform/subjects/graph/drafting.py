@@ -13,7 +13,7 @@ from opconform.spec.functions import FUNCTIONS
 from opconform.spec.motifs import Tensor
 from opconform.subjects.graph.draft import Draft, Leaf, Open
 from opconform.subjects.graph.graph import INPUT, NUMBER, WEIGHT, Graph
-from opconform.subjects.graph.reading import Ops, read_graph
+from opconform.subjects.graph.reading import Ops, read_graph, require_live
 from opconform.subjects.graph.signature import NotValid
 
 # In the text of a link, the value that it is joined to.
@@ -32,7 +32,9 @@ def draft_of(
     text: str, leaves: Mapping[str, Leaf], sizes: Collection[str], ops: Ops, place: str
 ) -> Draft:
     """The draft of a graph's text, which may use the `JOINT`. Raises `NotValid` or `SpecError`."""
-    graph, numbers = read_graph(text, ops, [*leaves, JOINT] if JOINT not in sizes else leaves)
+    graph, numbers = read_graph(text, ops, [*leaves, JOINT])
+    for name in set(sizes).intersection(graph.results):
+        raise NotValid(f"{name} is the name of a size, and so cannot be that of a value")
     tensors = [*leaves, *graph.results, JOINT]
 
     def expression(tree: ast.expr) -> Expression:
@@ -45,6 +47,7 @@ def draft_of(
             raise NotValid(unknown("value", tree.id, [n for n in tensors[:-1] if n[0] != "_"]))
         if set(tensors).intersection(free_names(tree)) and "shape" not in ast.unparse(tree):
             raise NotValid(f"`{ast.unparse(tree)}` computes with a tensor; write it with ops")
+    require_live(graph)
     own = {name: Leaf(NUMBER, True, number=expression(tree)) for name, tree in numbers.items()}
     steps = (
         replace(step, options={name: expression(tree) for name, tree in step.options.items()})

@@ -18,6 +18,7 @@ from opconform.model.cycle import DtypeCycle
 from opconform.model.dtypes import expand
 from opconform.model.randomness import RandomSource
 from opconform.model.target import Budget, Target
+from opconform.model.triggers import REVERSED
 from opconform.model.vocabulary import CheckName, Reach
 from opconform.spec.code import digest
 from opconform.spec.definitions import module_code
@@ -28,7 +29,7 @@ from opconform.subjects.graph.graph import Graph
 from opconform.subjects.graph.reading import Ops
 from opconform.subjects.graph.signature import NotValid
 from opconform.subjects.graph.subject import Graphs
-from opconform.subjects.graph.variations import EQUAL_SIZES, Variation, variations
+from opconform.subjects.graph.variations import EQUAL_SIZES, Variation, mirror, variations
 from opconform_reference.answer import Array
 
 # How often each dtype has its turn. Optimisers have most of their patterns in few dtypes.
@@ -106,7 +107,7 @@ class Motif(Graphs):
         return order[: max(wanted, budget.least)]
 
     def without(self, case: Case, tag: str) -> Case | None:
-        if _DRAWN_AT not in case.choices or tag not in case.choices:
+        if _DRAWN_AT not in case.choices or tag not in case.choices or tag == REVERSED:
             return None
         seed, index = case.choices[_DRAWN_AT].values
         kept = {"", *case.choices} - {tag}
@@ -156,7 +157,7 @@ class Motif(Graphs):
                 yield from ((random.one_of(every),) for _ in range(_TRIES * (position % 2)))
         else:
             yield from self._order(seed, dtype)[position : position + 1]
-            for _ in range(_TRIES if self._singles else 0):
+            for _ in range(_TRIES if position and self._singles else 0):
                 yield (*random.one_of(self._singles), *random.one_of(self._singles))
         yield ()
 
@@ -197,9 +198,11 @@ class Motif(Graphs):
             problem = f"the graph is not valid in {self.dtypes.names[0]}: {error}"
             raise self.spec.error(problem, "graph") from None
         seen = {self._identity(written)}
-        for variation in variations(written, self.ops):
-            plans = [(variation,), (variation, EQUAL_SIZES)]
-            for plan in plans[:1] if variation.reach is Reach.LONG else plans:
+        wanted: list[_Plan] = [(each,) for each in variations(written, self.ops)]
+        if mirrored := mirror(base):
+            wanted += [(*plan, mirrored) for plan in wanted if plan[0].weight > 1]
+        for first in wanted:
+            for plan in [first] if first[0].reach is Reach.LONG else [first, (*first, EQUAL_SIZES)]:
                 with suppress(NotValid):
                     if (identity := self._identity(self._varied(base, plan, 0, 0))) not in seen:
                         found.append(plan)

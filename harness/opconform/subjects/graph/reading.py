@@ -39,9 +39,6 @@ def read_graph(text: str, ops: Ops, leaves: Collection[str]) -> tuple[Graph, dic
     graph = Graph(tuple(reader.steps), outputs)
     for name in set(outputs).difference(graph.results):
         raise NotValid(f"the output {name} is the result of no op")
-    for step in graph.steps:
-        if not any(step is each for each in graph.live().steps):
-            raise NotValid(f"no output needs {step.results[0]}")
     return graph, reader.numbers
 
 
@@ -50,8 +47,15 @@ def read_stored(text: str, ops: Ops, leaves: Collection[str]) -> Graph:
     graph, numbers = read_graph(text, ops, leaves)
     for tree in numbers.values():
         raise NotValid(f"`{ast.unparse(tree)}` is no tensor of the case")
+    require_live(graph)
     steps = (replace(s, options={k: _plain(v) for k, v in s.options.items()}) for s in graph.steps)
     return replace(graph, steps=tuple(steps))
+
+
+def require_live(graph: Graph) -> None:
+    live = set(graph.live().results)
+    for name in (name for name in graph.results if name not in live):
+        raise NotValid(f"no output needs {name}")
 
 
 def _plain(tree: ast.expr) -> Any:

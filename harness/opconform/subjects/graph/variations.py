@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from opconform_specs import motifs
 
-from opconform.model.triggers import OTHER_OP
+from opconform.model.triggers import OTHER_OP, REVERSED
 from opconform.model.vocabulary import Reach
 from opconform.spec.expression import Scope
 from opconform.subjects.graph.draft import Built, Draft, Leaf, Open
@@ -30,7 +30,8 @@ class Variation(NamedTuple):
 
     Attributes:
         tag: Its kind, and its word in triggers. It is empty where the engine has its own word.
-        weight: How many of its kind come in each round. Patterns most often overlook an option.
+        weight: How many of its kind come in each round. Patterns most often overlook an option,
+            and then the rank of a number. Such a change is tried in the `mirror` too.
     """
 
     tag: str
@@ -41,7 +42,8 @@ class Variation(NamedTuple):
 
 EQUAL_SIZES = Variation("equal-sizes", partial(replace, equal=True))
 
-_OF_AN_OPTION = 5
+_SWAPPED = "swapped-operands"
+_OF_AN_OPTION, _OF_A_RANK = 5, 2
 # A vector's width and a length with a tail, and one just past the largest of the usual blocks.
 _LENGTHS = (16, 65, 2**15 + 1)
 _SPECIAL = (Values.SMALL, Values.TINY, Values.LARGE, Values.ZEROS, Values.NOT_FINITE)
@@ -75,6 +77,19 @@ def variations(base: Built, ops: Ops) -> Iterator[Variation]:
     yield from (Variation("", partial(replace, values=each), Reach.SPECIAL) for each in _SPECIAL)
 
 
+def mirror(draft: Draft) -> Variation | None:
+    """The change to the other order of each commutative op, if there is one with no constant.
+
+    Optimisers put a constant last themselves.
+    """
+    constants = {name for name, leaf in draft.leaves.items() if leaf.constant}
+    steps = (step for step in draft.graph.steps if step.op.name in motifs.COMMUTATIVE)
+    edits: list[Callable[[Draft], Draft]] = [
+        partial(_swapped, step.results[0]) for step in steps if len(set(step.reads) - constants) > 1
+    ]
+    return Variation(_SWAPPED, partial(_all_of, edits)) if edits else None
+
+
 def _of_leaves(base: Built) -> Iterator[Variation]:
     for name in base.graph.leaves:
         leaf, rank = base.draft.leaves[name], base.evaluation.values[name].ndim
@@ -83,8 +98,11 @@ def _of_leaves(base: Built) -> Iterator[Variation]:
         if leaf.number:
             for number in (_then(leaf.number, each) for each in _NUMBERS):
                 yield Variation("other-constant", partial(_with_leaf, name, number=number))
-            for tag, ways in (("constant-rank", _HIGHER_RANKS), ("constant-shape", _SPREAD)):
-                yield from (Variation(tag, partial(_with_leaf, name, beside=x)) for x in ways)
+            for way in _HIGHER_RANKS:
+                edit = partial(_with_leaf, name, beside=way)
+                yield Variation("constant-rank", edit, weight=_OF_A_RANK)
+            for way in _SPREAD:
+                yield Variation("constant-shape", partial(_with_leaf, name, beside=way))
             continue
         assert leaf.shape is not None
         for tag, change in _other_shapes(rank):
@@ -122,7 +140,8 @@ def _of_steps(base: Built, ops: Ops) -> Iterator[Variation]:
     for step, call in zip(base.graph.steps, base.evaluation.calls, strict=True):
         result, reads = step.results[0], step.reads
         if len(set(reads)) > 1:
-            yield Variation("swapped-operands", partial(_swapped, result))
+            tag = _SWAPPED if step.op.name in motifs.COMMUTATIVE else REVERSED
+            yield Variation(tag, partial(_swapped, result))
         for group in (group for group in motifs.KIN if step.op.name in group):
             at = group.index(step.op.name)
             for other in (*group[at + 1 :], *group[:at])[: motifs.MOST_KIN]:
