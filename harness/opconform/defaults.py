@@ -1,7 +1,7 @@
 """The defaults that the command line shows and the Python API uses."""
 
 CASES = 1000
-GRAPHS = 300  # the cases of a motif
+GRAPHS = 250  # the cases of a motif
 CHECKS = ("values", "inference", "invalid")
 SEED = 0
 SHARE = "usual"

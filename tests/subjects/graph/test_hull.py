@@ -137,10 +137,10 @@ WRONG = {
         [89, 1.001],
     ),
     "a NaN that is lost": ("max(sqrt(x))", "float32", {"x": [-2, 4]}, 2),
-    "a NaN from nowhere": (
-        "atan2(astype(x, to=float32), y)",
-        "float32",
-        {"x": [0], "y": [1]},
+    "a NaN from a zero that has no doubtful sign": (
+        "t = astype(x, to=float32); atan2(t, t)",
+        "bool",
+        {"x": [False]},
         [NAN],
     ),
     "a stair that is far away": ("floor(divide(x, c0))", "float32", {"x": [60], "c0": 41}, [0]),

@@ -125,7 +125,7 @@ def test_two_long_axes_are_never_multiplied(catalogue):
 def test_a_slow_mode_spends_most_on_the_motifs_of_its_own_optimiser(catalogue):
     def taken(optimiser):
         target = Target("torch", {"optimiser": optimiser})
-        return catalogue["graphs.attention"].sampled(range(300), target, Budget(0.2, 0, 3, 0.1))
+        return catalogue["graphs.attention"].sampled(range(250), target, Budget(0.2, 0, 3, 0.1))
 
     assert 5 * len(taken("xla")) < len(taken("inductor"))
     assert set(taken("xla")) < set(taken("inductor"))
@@ -173,7 +173,8 @@ def test_a_broken_motif_is_refused_with_its_line(write, old, new, message):
 
 
 def test_one_name_in_two_files_is_refused(write):
-    folder = [write(f"specs/{name}.yaml", LEAKY) for name in "ab"][0].parent
+    write("specs/a.yaml", LEAKY)
+    folder = write("specs/b.yaml", LEAKY).parent
     with pytest.raises(opconform.SpecError, match=r"b\.yaml:2: .* also defined in .*a\.yaml:2"):
         opconform.list_motifs(specs=[folder])
 
@@ -182,7 +183,7 @@ def test_one_name_in_two_files_is_refused(write):
     "text", ["abs(sum(x, axis=__import__('os').getpid()))", "abs(add(x, [0][0]))", "abs(y)"]
 )
 def test_the_text_of_a_stored_graph_is_never_executed(catalogue, text):
-    with pytest.raises(opconform.UsageError, match="is no (plain value|tensor of the case)"):
+    with pytest.raises(opconform.UsageError, match=r"is no (plain value|tensor of the case)"):
         graph_case(catalogue, text, x=[1])
 
 

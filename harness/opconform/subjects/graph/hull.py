@@ -150,7 +150,8 @@ class _Hull:
         regrouped = form.eps * self._rounding(step, name, call, expected)[parts]
         reach = np.fmax(np.where(up, high - value, value - low), regrouped)
         moved = value + _AMPLITUDE * np.where(up, reach, -reach)
-        moved = np.where(moved == 0, np.where(up, 0.0, -0.0), moved)
+        if any(is_inexact(x.dtype) for x in call.operands.values()):  # an integer's zero is +0
+            moved = np.where(moved == 0, np.where(up, 0.0, -0.0), moved)
         if name in self._inexact and all(np.isfinite(x).all() for x in call.operands.values()):
             # An overflow need not happen in a fused kernel.
             moved = np.where(np.isinf(value) & up, np.sign(value) * form.largest, moved)

@@ -33,7 +33,7 @@ from opconform.subjects.graph.variations import EQUAL_SIZES, Variation, mirror, 
 from opconform_reference.answer import Array
 
 # How often each dtype has its turn. Optimisers have most of their patterns in few dtypes.
-_WEIGHTS = {"float32": 8, "int32": 4, "float16": 2}
+_WEIGHTS = {"float32": 18, "int32": 7, "float16": 3}
 # A slow mode goes through the variations of a dtype at this pace, where that of the first is 1.
 _PACE = {"int32": 0.45, "float16": 0.2}
 _SLOWEST_PACE = 0.04
