@@ -69,6 +69,13 @@ def test_a_finding_on_the_bad_release_bisects_to_the_boundary(row, tmp_path):
     assert (change, before, after) in answers(cases, first, last, with_packages=more)
 
 
+def test_a_defect_of_a_graph_bisects_to_the_release_that_broke_it(tmp_path):
+    usual = {"checks": ["graphs"], "backends": ["onnxruntime"], "jobs": 1, "out": tmp_path}
+    run = opconform.run(ops=["skip_layer_norm"], **usual)
+    cases = [tmp_path / "findings" / f"{f.id}.json" for f in run.findings if f.kind == "error"]
+    assert ("broke", "1.23.2", "1.24.1") in answers(cases, "1.16.3", "1.32.0")
+
+
 def test_a_convolution_that_a_default_run_misses_bisects_from_a_users_own_case(tmp_path):
     given = {"x": np.ones((1, 7, 17, 18), "f4"), "weight": np.ones((16, 7, 3, 3), "f4")}
     given |= {"strides": [10, 10], "dilations": [1, 1], "padding": "same_upper"}
