@@ -109,6 +109,12 @@ LOOK_ALIKES = {
         {"x": [-2, 3], "y": [1, 1], "c0": 0},
         [INF, INF],
     ),
+    "a bias that starts the accumulator, and so absorbs each small product": (
+        "add(matmul(x, w), c0)",
+        "float32",
+        {"x": np.full(200, 2e-7, "f4"), "w": np.ones(200, "f4"), "c0": 5},
+        5,
+    ),
     "a signed overflow that is taken not to happen": (
         "abs(multiply(x, x))",
         "int8",

@@ -24,7 +24,15 @@ from opconform.subjects.graph.evaluation import Evaluation, Settle, evaluate
 from opconform.subjects.graph.graph import Graph, Step
 from opconform.subjects.graph.signature import NotValid
 from opconform_reference.answer import Answer, Array
-from opconform_reference.precision import DType, finite_size, float_format, is_inexact, widen
+from opconform_reference.precision import (
+    DType,
+    accumulator,
+    finite_size,
+    float_format,
+    is_inexact,
+    roundoff,
+    widen,
+)
 
 # Results move by twice their bounds, so that a step of `floor` or of a comparison is crossed with
 # room to spare. With the margin, that is the hull of the runs widened by its width on each side.
@@ -161,11 +169,28 @@ class _Hull:
         return from_comparable(moved, expected.dtype)
 
     def _rounding(self, step: Step, name: str, call: Case, expected: Expected) -> Array:
-        """The size to which a step's rounding is in proportion, once it has been regrouped."""
+        """The size to which a step's rounding is in proportion, once it has been regrouped.
+
+        A term that is added to a long sum may become its first one, as a bias does in XNNPACK's
+        kernels, and is then rounded with each of the others. `sum_of_products` has that bound.
+        """
         if stated := step.op.op.spec.file.rounding:
             operands = {key: widen(x) for key, x in call.operands.items()}
-            return finite_size(np.asarray(stated(scope_of(call.arguments_with(operands)))))
+            size = finite_size(np.asarray(stated(scope_of(call.arguments_with(operands)))))
+            each = roundoff(accumulator(expected.dtype)) / float_format(expected.dtype).eps
+            return np.asarray(size * (1 + self._terms[name] * each / (_AMPLITUDE * _MARGIN)))
         return np.asarray(finite_size(widen(expected.value)) * (name in self._inexact))
+
+    @lazy
+    def _terms(self) -> dict[str, int]:
+        """For each result, at least the number of terms in the longest sum on the way to it."""
+        terms: dict[str, int] = {}
+        for step, call in zip(self._graph.steps, self._stepwise.calls, strict=True):
+            factors = [x.size for x in call.operands.values()][:2]
+            own = min(factors) if step.op.op.spec.file.terms else 0
+            longest = max(own, *(terms.get(name, 0) for name in step.reads))
+            terms |= dict.fromkeys(step.results, longest)
+        return terms
 
     @lazy
     def _inexact(self) -> set[str]:
