@@ -50,6 +50,7 @@ def _plain(check: Check, failure: Failure, own: Lowered) -> Program:
         lowered=own,
         runs=real or not check.task.inference,
         has_bfloat16="bfloat16" in dtypes,
+        has_empty_result=not (outputs and all(each.value.size for each in outputs)),
         bare=False,
     )
     if backend.dialect == "onnx":

@@ -92,6 +92,23 @@ def _tensorflow_function(inputs: Inputs, facts: Mapping[str, Any]) -> list[str]:
     return [f"result = tf.function(model, autograph=False{options})({', '.join(inputs)})"]
 
 
+def _litert(inputs: Inputs, facts: Mapping[str, Any]) -> list[str]:
+    plain = all(x.hidden == () and x.array.size for x in inputs.values())
+    if not (plain and facts["converter"] == "mlir") or facts["version"].startswith("built in"):
+        raise NoPlainForm
+    feeds = ", ".join(f'"{name}": {name}' for name in inputs)
+    return [
+        f"graph = tf.function(model, autograph=False).get_concrete_function({', '.join(inputs)})",
+        "content = tf.lite.TFLiteConverter.from_concrete_functions([graph]).convert()",
+        "runtime = Interpreter(model_content=content, num_threads=1)",
+        "runtime.allocate_tensors()",
+        "for each in runtime.get_input_details():",
+        f'    runtime.set_tensor(each["index"], np.asarray({{{feeds}}}[each["name"]]))',
+        "runtime.invoke()",
+        'result = [runtime.get_tensor(each["index"]) for each in runtime.get_output_details()]',
+    ]
+
+
 def _tensorflow_graph(inputs: Inputs, _: Mapping[str, Any]) -> list[str]:
     given = (f"tf.compat.v1.placeholder(tf.{x.dtype}, {x.declared})" for x in inputs.values())
     return ["with tf.Graph().as_default():", f"    inferred = model({', '.join(given)})"]
@@ -143,6 +160,7 @@ _IDIOMS = {
         tensor=_tensorflow_tensor,
         calls={
             ("tensorflow_graph", "run_graph"): _tensorflow_function,
+            ("litert", "run"): _litert,
             ("tensorflow_graph", "infer_graph"): _tensorflow_graph,
         },
         reading=Reading(
@@ -185,7 +203,7 @@ _IDIOMS = {
         ),
     ),
 }
-_DRIVERS = ("torch_eager", "torch_compile", "tensorflow_graph", "jax_ops", "keras_ops")
+_DRIVERS = ("torch_eager", "torch_compile", "tensorflow_graph", "litert", "jax_ops", "keras_ops")
 
 
 def in_python(request: Request) -> Program:
@@ -226,7 +244,11 @@ def in_python(request: Request) -> Program:
     if infer or not backend.run.eager:
         lines = (f"    {line}" for line in (*body, f"return {expression}"))
         setup += ["", f"def model({', '.join(inputs)}):", *lines, ""]
-    reading = idiom.reading
+    reading, listed = idiom.reading, False if request.bare else None
+    if backend.driver == "litert":  # whose interpreter gives a list of NumPy's arrays
+        if request.has_bfloat16 or request.has_empty_result:
+            raise NoPlainForm
+        reading, listed = Reading(), True
     if backend.dialect == "torch" and any(x.array.dtype.kind == "c" for x in tensors):
         reading = replace(reading, array="{}.resolve_conj().resolve_neg().numpy()")
     return Program(
@@ -234,9 +256,9 @@ def in_python(request: Request) -> Program:
         setup=setup,
         run=run,
         infer=infer,
-        listed=False if request.bare else None,
+        listed=listed,
         reading=reading,
-        no_kernel=idiom.no_kernel,
+        no_kernel=idiom.no_kernel + "|custom op nor a flex op" * (backend.driver == "litert"),
         environment=dict(_environment(backend.environment)),
     )
 

@@ -23,6 +23,7 @@ class Request:
         facts: Those of the target, such as its ``opset``.
         runs: Whether the script needs the real result. That of an inference may not.
         has_bfloat16: Whether an input or a result has that dtype, which NumPy lacks.
+        has_empty_result: Whether a result is empty, or none is known to have elements.
         bare: Whether the binding is known to give one tensor, and not a list of them.
     """
 
@@ -32,6 +33,7 @@ class Request:
     lowered: Lowered
     runs: bool
     has_bfloat16: bool
+    has_empty_result: bool
     bare: bool
 
 

@@ -27,6 +27,7 @@ START_TIMEOUT = 60  # seconds, for the imports
 _IMPORTS = {
     **{name: f"import {name}" for name in ("jax", "keras", "ml_dtypes", "onnx", "onnxruntime")},
     **{name: f"import {name}" for name in ("openvino", "torch")},
+    "Interpreter": "from ai_edge_litert.interpreter import Interpreter",
     "np": "import numpy as np",
     "tf": "import tensorflow as tf",
     "jnp": "import jax.numpy as jnp",
@@ -39,7 +40,7 @@ _ALWAYS = ("multiprocessing", "os", "signal", "sys")
 _STANDARD = ("base64", "contextlib", "ctypes", "importlib", "re", "runpy", "time", "zlib")
 # A case whose arguments have these names cannot be written with them as variables.
 RESERVED = {*_IMPORTS, *_ALWAYS, *_STANDARD, "exit_code", "model", "session", "options", "runtime"}
-RESERVED |= {"core", "config", "compiled", "graph", "inferred", "unpack", "feeds"}
+RESERVED |= {"core", "config", "compiled", "graph", "inferred", "unpack", "feeds", "content"}
 
 _WIDTH = 100
 # A line that makes tensors of numbers, all of whose later spaces lie within brackets.
