@@ -13,6 +13,7 @@ from opconform.model.target import Target
 from opconform.model.vocabulary import CheckName
 from opconform.oracle.expectation import Expectation, Undecidable
 from opconform.presentations.hidden import Hidden
+from opconform.presentations.strided import Strided
 from opconform.subjects.graph import lowering, shrinking
 from opconform.subjects.graph.cases import STEPS, case_of, constants_in, stepwise
 from opconform.subjects.graph.graph import INPUT, NUMBER, Graph
@@ -83,7 +84,8 @@ class Graphs(Subject):
         """Each step as a case of its own, on the values that the references give it.
 
         What an optimiser could know stays constant. If the graph hides sizes, each step is there
-        a second time, with all sizes hidden. A graph of one step has no parts.
+        a second time, with all sizes hidden. Where a result can be a view, so is each step that
+        reads one, on transposed operands. A graph of one step has no parts.
         """
         graph, found = self.graph(case), []
         values, constants = stepwise(graph, case, target).values, constants_in(graph, case)
@@ -92,6 +94,8 @@ class Graphs(Subject):
             unknown = Hidden({name: tuple(range(values[name].ndim)) for name in step.reads})
             for hidden in (None, unknown) if Hidden.of(case) else (None,):
                 found.append(case_of(alone, values, kinds, constants, hidden, case.dtype, {}))
+            if Strided.tag in target.takes and not set(step.reads).isdisjoint(graph.results):
+                found.append(Strided.set(found[-1], Strided.on(found[-1].fed, "transposed")))
         return found
 
     def tags(self, case: Case) -> tuple[str, ...]:
