@@ -50,11 +50,23 @@ def expectation_from(graph: Graph, stepwise: Evaluation) -> Expectation:
     documented = tuple({d: None for each in stepwise.expectations for d in each.differences})
     read = {name for step in graph.steps for name in step.reads}
     may_raise = any(each.may_raise for each in stepwise.expectations)
-    if may_raise or any(x.masked is not None for n, x in stepwise.expected.items() if n in read):
+    undefined = any(x.masked is not None for n, x in stepwise.expected.items() if n in read)
+    if may_raise or undefined or any(_ranks_a_nan(step, stepwise) for step in graph.steps):
         # No standard says what the later ops are given, so only shapes and dtypes are known.
         blank = (Answer(x.value, undefined=np.asarray(True), may_raise=may_raise) for x in outputs)
         return Expectation(tuple(Expected(x, x.value.dtype) for x in blank), None, documented)
     return Expectation(outputs, None, documented, _Hull(graph, stepwise).looser)
+
+
+def _ranks_a_nan(step: Step, stepwise: Evaluation) -> bool:
+    """Whether a step gives the positions of an earlier result's elements, and NaN is among them.
+
+    No order is specified for NaN, so an optimiser may rank the earlier step's operand instead:
+    https://data-apis.org/array-api/2024.12/API_specification/sorting_functions.html.
+    """
+    earlier = (stepwise.values[name] for name in step.reads if name in stepwise.expected)
+    counts = any(stepwise.values[name].dtype.kind in "iu" for name in step.results)
+    return counts and any((x != x).any() for x in earlier)
 
 
 class _Hull:

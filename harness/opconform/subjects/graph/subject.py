@@ -7,6 +7,7 @@ from opconform.backends.calls import Lowered
 from opconform.errors import SpecError, UsageError
 from opconform.model.case import Case
 from opconform.model.cycle import DtypeCycle
+from opconform.model.finding import Finding
 from opconform.model.observation import Refused
 from opconform.model.randomness import RandomSource
 from opconform.model.target import Target
@@ -27,6 +28,11 @@ from opconform_reference.answer import Array
 # Optimisers list the versions of the operators that each pattern takes, and are slow to add the
 # newest. So a runtime that would choose its newest opset gets this one, as exporters write it.
 _OPSET = 21
+_ON_XLA = ("jax:jit", "tensorflow:xla")
+_SIMPLIFIED = (
+    "XLA simplifies as algebra allows, so a NaN that a step would make may never arise. JAX's FAQ "
+    'says so, under "jit changes the exact numerics of outputs".'
+)
 
 
 class Graphs(Subject):
@@ -124,6 +130,11 @@ class Graphs(Subject):
         except NotValid:
             return None
         return new
+
+    def convention(self, finding: Finding) -> str:
+        on_xla = finding.backend.partition("@")[0] in _ON_XLA
+        made_inside = finding.symptom.startswith("nan->") and "nan" not in finding.tags
+        return _SIMPLIFIED if on_xla and made_inside else ""
 
     def fitted(self, case: Case) -> Case:
         try:
