@@ -123,7 +123,7 @@ _COMPILER = (
 )
 _ON_FAKE_TENSORS = (
     r"(?:TorchRuntimeError|Unsupported): \S+ when (?:making fake tensor call|running FX node)\n"
-    r"  Explanation: .*: got \w+\(['\"]"
+    r"  Explanation: (?s:.*): got \w+\(['\"]"
 )
 TORCH_COMPILE = (
     *(rf"^(?:(?:{_COMPILER})?(?:{_TORCH_TYPES}): |{_ON_FAKE_TENSORS}){x}" for x in _TORCH_LIMITS),
@@ -265,10 +265,60 @@ CAFFE2 = _opening(
     lead=r"(?:\[enforce fail at [^]]+\] .*?\. )?",
 )
 
+# A framework lacks the rule by which it would differentiate an op, or map it over a batch.
+_TORCH_RULES = (
+    r"(?:the )?derivative for (?:\S+|'[^']+') is not implemented",
+    r"(?:The function '\w+'|The QR decomposition|\w+) is not differentiable",
+    r"\w+ does not support automatic differentiation for outputs with complex dtype",
+    r"This function doesn't handle types other than float and double",
+    r"Batching rule not implemented for",
+    r"vmap: (?:We do not support batching|Attempted to vmap over `mask`)",
+    r"NYI: querying is_contiguous inside of vmap",
+    r"Batch norm got a batched tensor as input while the running_mean",
+    r"Only per-tensor quantization is supported in 'cat'",
+    r"\w+: The \w+(?: vectors)? in the complex case are specified up to multiplication",
+)
+NO_RULE = (
+    *(rf"^(?:(?:{_COMPILER})?(?:{_TORCH_TYPES}): |{_ON_FAKE_TENSORS}){x}" for x in _TORCH_RULES),
+    r"^ValueError: Reverse-mode differentiation does not work for lax\.while_loop",
+    *_of_tensorflow(
+        {
+            "NotImplementedError": ("",),
+            "InvalidArgumentError|UnimplementedError": (
+                r"Gradients for grouped convolutions are not supported on CPU",
+                r"Current CPU implementation does not yet support dilation rates",
+                r"Value for attr 'padding' of \"EXPLICIT\" is not in the list of allowed values",
+            ),
+            "ValueError": (r"Attr 'padding' of 'MaxPoolGradGrad' Op passed string 'EXPLICIT'",),
+            "LookupError": (r"gradient registry has no entry for", r"No gradient defined for"),
+        }
+    ),
+)
+# A function has no variant that works in place, takes no `out`, or needs a mapped operand's values.
+NO_SUCH_FORM = _opening(
+    {
+        "AttributeError": (r"'Tensor' object has no attribute '\w+_'",),
+        r"ConcretizationTypeError|Tracer\w+ConversionError|NonConcreteBooleanIndexError": ("",),
+        "InternalTorchDynamoError": (r"NotImplementedError: Cannot access storage of Batched",),
+        "TypeError": (
+            r"\S+ got an unexpected keyword argument '(?:out|inplace)'",
+            r"\S+ missing \d required positional argument",  # only another overload has it
+            r"\S+ received an invalid combination of arguments",
+        ),
+    }
+)
+# These calls may be refused under a map: tf.vectorized_map has "limited support for control flow".
+SELDOM_MAPPED = {"tensorflow": {"tf.cond", "tf.while_loop"}}
+# Where any refusal is allowed, this is still none: the framework reports a fault of its own.
+OWN_SLIP = r"INTERNAL ASSERT FAILED"
+
 TENSORFLOW_BOILERPLATE = (
     r"\{\{function_node \S+\}\} ",
     r" name:$",
     r" \[Op:__inference_.*",
+    r"(?s)in user code:\n.*?\n\n\s+\w+: ",  # AutoGraph's call stack, and the type once more
+    r"(?s)Graph execution error:\s+Detected at node .*\n  File [^\n]*\n\n",
+    r"\s+\[\[\{\{node \S*pfor/\S+\}\}\]\]",
     r"(?s)\s+(Python Code Location|Stack trace for op definition):.*",
 )
 TORCH_BOILERPLATE = (
