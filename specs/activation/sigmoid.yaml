@@ -9,6 +9,8 @@ accuracy:
   - ulp: 10 if is_half(x) else 34
     reason: WebNN's conformance tests, https://github.com/web-platform-tests/wpt/tree/master/webnn
 scale: unit
+gradient:
+  period: np.pi if x.dtype.kind == "c" else np.inf
 bindings:
   torch: torch.sigmoid(x)
   tensorflow: tf.math.sigmoid(x)

@@ -24,6 +24,7 @@ draw:
 require:
   - may_cross or sides != "both" or 0 in (min.size, max.size) or not np.all(min > max)
 accuracy: exact
+gradient: {picks: true}
 bindings:
   torch:
     - when: min is None and max is None

@@ -9,6 +9,8 @@ draw:
     seldom: is_integer(y) and y == 0   # one zero may fail the whole call
   raw: {flag: false, weights: [3, 1], form: true}
 accuracy: exact
+gradient:
+  period: "[abs(y), abs(y) * np.fmin(abs(y / x), 1)]"
 bindings:
   torch: torch.fmod(x, y)
   tensorflow:

@@ -8,6 +8,7 @@ accuracy:
   ulp: 2 if is_half(x) else 4
   reason: OpenCL's full profile, https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_Env.html
 scale: own
+gradient: {cone: true}
 bindings:
   torch: torch.hypot(x, y)
   tensorflow:

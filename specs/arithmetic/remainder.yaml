@@ -8,6 +8,8 @@ draw:
     broadcast: x
     seldom: is_integer(y) and y == 0   # one zero may fail the whole call
 accuracy: exact
+gradient:
+  period: "[abs(y), abs(y) * np.fmin(abs(y / x), 1)]"
 bindings:
   torch: torch.remainder(x, y)
   tensorflow: tf.math.floormod(x, y)

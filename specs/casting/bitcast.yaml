@@ -20,6 +20,8 @@ require:
   - prod(outer) * last * parts <= 150_000
 returns: to
 accuracy: exact
+gradient:
+  absent: It reads the bits of its operand.
 bindings:
   torch:
     # https://docs.pytorch.org/docs/stable/generated/torch.Tensor.view.html

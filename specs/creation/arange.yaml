@@ -21,6 +21,8 @@ draw:
   stop: {tensor: start, shape: [], sizing: true, into: end}
 accuracy:
   bound: That of adding the step again and again, or of multiplying it; none where both are exact.
+gradient:
+  absent: Its operands are settings, which decide its length.
 bindings:
   torch:
     - when: (item(stop) - item(start)) * item(step) < 0

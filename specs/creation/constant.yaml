@@ -14,6 +14,8 @@ draw:
     when: encoding == "list" and x.dtype.name in ("float32", "int64") and x.ndim < 2 and x.size > 0
     form: true
 accuracy: exact
+gradient:
+  absent: It has no input.
 bindings:
   tensorflow:
     - when: encoding == "sparse"

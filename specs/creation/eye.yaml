@@ -12,6 +12,8 @@ draw:
   to: {dtype: any, when: converted, else: x.dtype, default: x.dtype, trigger: false}
 returns: to
 accuracy: exact
+gradient:
+  absent: It reads only the shape of its operand.
 bindings:
   torch:
     - when: k != 0

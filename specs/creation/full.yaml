@@ -7,6 +7,8 @@ draw:
   shape: {let: list(outline)}
   as_number: {flag: false, form: true}
 accuracy: exact
+gradient:
+  absent: Its value is a setting.
 bindings:
   torch: torch.full(shape, item(value), dtype=value.dtype, device=value.device)
   tensorflow: tf.fill(shape, value)

@@ -22,6 +22,8 @@ domain:
   - stop.ndim <= start.ndim
 accuracy:
   bound: Six roundings at the size of the ends, which covers every usual formula. The ends are exact.
+gradient:
+  absent: Its ends are settings.
 bindings:
   torch:
     - when: start.ndim > 0 or not endpoint

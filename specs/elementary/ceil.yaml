@@ -4,6 +4,7 @@ summary: The least integer that is not below each element.
 draw:
   x: {tensor: real, mostly: float}
 accuracy: exact
+gradient: {period: 1}
 bindings:
   torch: torch.ceil(x)
   tensorflow: tf.math.ceil(x)

@@ -9,6 +9,8 @@ accuracy:
     reason: Each part is a circular function (4 ulp) times a hyperbolic one (4 ulp), rounded once.
   - ulp: 2 if is_half(x) else 4
     reason: OpenCL's full profile, https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_Env.html
+gradient:
+  period: np.pi if x.dtype.kind == "c" else np.inf
 bindings:
   torch: torch.cosh(x)
   tensorflow: tf.math.cosh(x)

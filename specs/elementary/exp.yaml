@@ -10,6 +10,8 @@ accuracy:
   - ulp: 3 if is_half(x) else 4
     reason: OpenCL's embedded profile, https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_Env.html
 scale: own
+gradient:
+  period: np.pi if x.dtype.kind == "c" else np.inf
 bindings:
   torch: torch.exp(x)
   tensorflow: tf.math.exp(x)

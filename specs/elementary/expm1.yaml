@@ -12,6 +12,8 @@ accuracy:
     reason: OpenCL's embedded profile, https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_Env.html
   - ulp: 7
     reason: Kahan's (w - 1) x / log(w), with w = exp(x), adds three roundings to OpenCL's 4 ulp for log.
+gradient:
+  period: np.pi if x.dtype.kind == "c" else np.inf
 bindings:
   torch: torch.expm1(x)
   tensorflow: tf.math.expm1(x)

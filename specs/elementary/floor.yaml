@@ -4,6 +4,7 @@ summary: The greatest integer that is not above each element.
 draw:
   x: {tensor: real, mostly: float}
 accuracy: exact
+gradient: {period: 1}
 bindings:
   torch: torch.floor(x)
   tensorflow: tf.math.floor(x)

@@ -11,6 +11,7 @@ accuracy:
     ulp: 2
     reason: The integer is scaled back by a power of ten, or by its rounded reciprocal.
   - exact
+gradient: {period: 10.0**-decimals}
 bindings:
   torch:
     - when: decimals

@@ -6,6 +6,7 @@ draw:
 accuracy:
   bound: NumPy's formula, in which the rounding of pi x moves the argument of the sine.
 scale: unit
+gradient: {period: 1}
 bindings:
   torch: torch.sinc(x)
   tensorflow:

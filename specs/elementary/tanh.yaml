@@ -12,6 +12,8 @@ accuracy:
     reason: OpenCL's full profile, https://registry.khronos.org/OpenCL/specs/3.0-unified/html/OpenCL_Env.html
   - ulp: 16
     reason: WebNN's conformance tests, https://github.com/web-platform-tests/wpt/tree/master/webnn
+gradient:
+  period: np.pi if x.dtype.kind == "c" else np.inf
 bindings:
   torch: torch.tanh(x)
   tensorflow: tf.math.tanh(x)

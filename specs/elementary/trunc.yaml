@@ -4,6 +4,7 @@ summary: Each element rounded towards zero.
 draw:
   x: {tensor: real, mostly: float}
 accuracy: exact
+gradient: {period: 1}
 bindings:
   torch: torch.trunc(x)
   tensorflow:

@@ -137,6 +137,28 @@ def _invertible_triangle(x: Array, lower: bool, unit_diagonal: bool) -> Array:
     return np.where(read, triangle, x)
 
 
+def _apart(values: Array) -> bool:
+    """Whether the sorted values of each matrix lie a fiftieth of the largest from each other."""
+    gaps = np.abs(np.diff(values))
+    return bool(np.all(50 * gaps > np.abs(values).max(-1, keepdims=True, initial=0)))
+
+
+def _distinct_singular_values(x: Array) -> bool:
+    """Whether they keep clear of each other and of zero, where they have kinks."""
+    values = np.linalg.svdvals(_as_doubles(_tame(x)))
+    return _apart(np.concatenate([values, np.zeros((*values.shape[:-1], 1))], -1))
+
+
+def _distinct_eigenvalues(x: Array) -> bool:
+    return _apart(np.linalg.eigvalsh(_as_doubles(_tame(x))))
+
+
+def _independent_columns(x: Array) -> bool:
+    """Whether as many first columns as there can be are far from dependent."""
+    values = np.linalg.svdvals(_as_doubles(_tame(x[..., : x.shape[-2]])))
+    return bool(np.all(50 * values > values[..., :1]))
+
+
 def _overflowing(x: Array, other: Array | float, terms: int) -> Array:
     """True where a sum of ``terms`` products with the largest of ``other`` may have no result."""
     if x.dtype.kind in "iu":
@@ -186,6 +208,9 @@ FUNCTIONS: dict[str, Any] = {
     "full_rank": _full_rank,
     "positive_definite": _positive_definite,
     "invertible_triangle": _invertible_triangle,
+    "distinct_singular_values": _distinct_singular_values,
+    "distinct_eigenvalues": _distinct_eigenvalues,
+    "independent_columns": _independent_columns,
     "overflowing": _overflowing,
     "overflowing_factor": _overflowing_factor,
     "stretches_a_label": _stretches_a_label,

@@ -25,6 +25,8 @@ require:
   - indices.size * depth <= 200_000
 returns: to
 accuracy: exact
+gradient:
+  absent: Its first operand holds indices.
 bindings:
   torch:
     - when: values is not None or to != dtype("int64") or is_float(indices)

@@ -23,6 +23,9 @@ domain:
   - not mirrored or np.allclose(x, x.conj().swapaxes(-1, -2), equal_nan=True)
 accuracy:
   bound: The backward error (n + 1) u |L| |L|', carried to the factor element by element.
+gradient:
+  into: {x: hermitian(x)}
+  hermitian: true
 bindings:
   torch:
     - when: not mirrored

@@ -22,6 +22,11 @@ accuracy:
   - when: vectors
     property: check_eigh
   - bound: No eigenvalue moves further than the matrix, whose error is (100 + 16n) u of its norm.
+gradient:
+  into: {x: hermitian(x)}
+  hermitian: true
+  when: distinct_eigenvalues(x)
+  phases: [1]
 bindings:
   torch:
     - when: not vectors

@@ -21,6 +21,9 @@ domain:
   - ord in ("fro", "nuc") or abs(ord) in (1, 2, np.inf)
 accuracy:
   bound: That of the sums, or of the singular values, that the norm is made of.
+gradient:
+  cone: true
+  when: ord not in (2, -2, "nuc") or distinct_singular_values(np.moveaxis(x, axis or (-2, -1), (-2, -1)))
 bindings:
   torch: torch.linalg.matrix_norm(x, ord, axis or (-2, -1), keepdims)
   tensorflow:

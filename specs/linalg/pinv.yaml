@@ -21,6 +21,8 @@ domain:
   - rtol is None or rtol >= 0
 accuracy:
   bound: Twice the backward error of the SVD, over the least kept singular value and its gap.
+gradient:
+  hermitian: self_adjoint
 bindings:
   torch: torch.linalg.pinv(x, rtol=rtol, hermitian=self_adjoint)
   tensorflow:

@@ -12,6 +12,10 @@ draw:
 require:
   - prod(batch) * max(m, n) ** 2 <= 17_000
 accuracy: {property: check_qr}
+gradient:
+  when: independent_columns(x)
+  phases: [0, 1]
+  arbitrary: '[mode == "complete" and np.arange(x.shape[-2]) >= x.shape[-1], False]'
 bindings:
   torch: torch.linalg.qr(x, mode)
   tensorflow: tf.linalg.qr(x, full_matrices=mode == "complete")

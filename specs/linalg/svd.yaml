@@ -16,6 +16,12 @@ accuracy:
   - when: vectors
     property: check_svd
   - bound: No singular value moves further than the matrix, whose error is (100 + 16n) u of its norm.
+gradient:
+  when: distinct_singular_values(x)
+  phases: "[0, 2] if vectors else []"
+  arbitrary: >-
+    [np.arange(x.shape[-2]) >= x.shape[-1], False, np.arange(x.shape[-1])[:, None] >= x.shape[-2]]
+    if vectors and full_matrices else [False] * 3
 bindings:
   torch:
     - when: not vectors

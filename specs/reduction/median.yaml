@@ -8,6 +8,7 @@ require:   # nothing has no median
   - x.size > 0 or axis is not None and all(x.shape[a] for a in np.ravel(axis))
 accuracy:
   bound: Exact for an odd count; else one rounding of the sum or the difference of the two elements.
+gradient: {picks: true}
 bindings:
   torch:
     - when: axis is None and not keepdims

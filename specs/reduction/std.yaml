@@ -8,6 +8,7 @@ draw:
 terms: reduced(x, axis)
 accuracy:
   bound: That of a two-pass or updating variance, carried through the square root.
+gradient: {cone: true}
 bindings:
   torch:
     - when: axis == []

@@ -15,6 +15,7 @@ accuracy:
   bound: >-
     That of the sum of powers, carried through the root. A general power may be off by 16 ulp, as in pow.
     The powers and their sum may leave the range of the dtype, as in numpy.linalg.norm.
+gradient: {cone: true}
 bindings:
   torch:
     - when: axis == []

@@ -37,6 +37,8 @@ domain:
   - limits is None or limits[0] < limits[1]
 returns: '[x.dtype if density or weights is not None else dtype("int64"), x.dtype if is_float(x) else dtype("float64")]'
 accuracy: {property: check_histogram}
+gradient:
+  absent: It counts.
 bindings:
   torch:
     - when: counts_only

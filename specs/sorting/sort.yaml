@@ -12,6 +12,7 @@ accuracy:
   - when: is_float(x) and np.isnan(x).any()
     property: check_sort
   - exact
+gradient: {picks: true}
 bindings:
   torch:
     - when: axis is None

@@ -6,6 +6,8 @@ draw:
 accuracy:
   bound: 16 ulp of the result or of 1, to which the recurrence cancels, at an argument that is off by one.
 scale: unit
+gradient:
+  period: np.where(x < 0, 1, np.inf)
 bindings:
   torch: torch.digamma(x)
   tensorflow: tf.math.digamma(x)

@@ -7,6 +7,8 @@ draw:
 accuracy:
   bound: The 16 ulp that OpenCL gives tgamma (4 in half precision), at an argument that is off by one.
 scale: unit
+gradient:
+  period: np.where(x < 0, 1, np.inf)
 bindings:
   torch:
     - when: alias

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from opconform.model.target import Budget
+from opconform.model.vocabulary import DERIVED, CheckName
 
 # The budget of a driver that says of itself that it is slow.
 CRAWLING = Budget(0.016, 0, least=16)
@@ -51,6 +52,7 @@ class Backend:
         options: The keys that may follow the @ in its name.
         engines: Whose kernels it uses. Backends that share none are independent witnesses.
         graphs: How it runs graphs, if not as it runs one op.
+        derived: How it runs derivatives and call forms. A runtime of models has none.
         optimiser: The name by which motifs know its optimiser.
         passes: Those of that optimiser that the driver can turn off, by its setting ``disabled``.
         patience: The seconds that compiling may add to the time limit of a case.
@@ -69,6 +71,7 @@ class Backend:
     options: tuple[str, ...] = ()
     engines: tuple[str, ...] = ()
     graphs: Task | None = None
+    derived: Task | None = None
     optimiser: str = ""
     passes: tuple[str, ...] = ()
     patience: float = 0
@@ -82,9 +85,13 @@ class Backend:
         """The name without its options."""
         return self.name.partition("@")[0]
 
-    @property
-    def for_graphs(self) -> Task:
-        return self.graphs or self.run
+    def task_for(self, check: CheckName) -> Task:
+        """The task that runs the subjects of a check."""
+        own = {CheckName.GRAPHS: self.graphs} | dict.fromkeys(DERIVED, self.derived)
+        task = own.get(check) or self.run
+        if check is CheckName.FORMS and not task.budget.quick:  # an op has many more such cases
+            return replace(task, budget=replace(task.budget, share=task.budget.share / 6))
+        return task
 
     @property
     def framework(self) -> str:

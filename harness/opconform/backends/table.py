@@ -15,6 +15,7 @@ _TENSORFLOW = Backend(
     dialect="tensorflow",
     driver="tensorflow_graph",
     run=Task("run_eagerly", eager=True),
+    derived=Task("run_eagerly", (), Budget(0.4, 30), eager=True),
     inferences=(
         Task("infer_graph", _RANKS, Budget(0.25, 60), "graph"),
         Task("infer_full_types", (), Budget(0.1, 20), "full-types", on_request=True),
@@ -31,6 +32,7 @@ _TORCH = Backend(
     dialect="torch",
     driver="torch_eager",
     run=Task("run", ("strided",), eager=True),
+    derived=Task("run", ("strided",), Budget(shrinking=80), eager=True),
     inferences=(Task("infer_meta", ("strided",), Budget(0.25, 60), "meta"),),
     unsupported=limits.TORCH,
     boilerplate=limits.TORCH_BOILERPLATE,
@@ -69,6 +71,7 @@ _JAX = Backend(
     driver="jax_ops",
     run=Task("run", (), Budget(0.05, 8), eager=True),
     graphs=Task("run", (), Budget(0.03, 8, least=6), eager=True),
+    derived=Task("run", (), Budget(0.2, 8, least=16), eager=True),
     inferences=(Task("infer_abstract", _DIMS, Budget(0.06, 20), "abstract", guesses=True),),
     unsupported=limits.JAX,
     options=("device",),
@@ -86,6 +89,9 @@ def _keras(engine: Backend, budget: Budget) -> Backend:
         driver="keras_ops",
         run=Task("run", (), budget, eager=True),
         graphs=Task("run", (), replace(budget, least=6), eager=True),
+        derived=Task(
+            "run", (), replace(budget, share=min(budget.share * 2, 0.2), least=16), eager=True
+        ),
         inferences=(
             Task("infer_symbolic", ("unknown-dim",), Budget(0.1, 12), "symbolic"),
             Task(
@@ -117,6 +123,7 @@ _TABLE = (
         name="tensorflow:graph",
         run=Task("run_graph", _RANKS, Budget(0.2, 12)),
         graphs=_packed("run_graph", _RANKS, Budget(0.5, 16), 16),
+        derived=Task("run_graph", (), Budget(0.12, 8, least=16)),
         optimiser="grappler",
         passes=passes.GRAPPLER,
     ),
@@ -125,6 +132,7 @@ _TABLE = (
         name="tensorflow:xla",
         run=Task("run_graph", _RANKS, Budget(0.08, 12)),
         graphs=_packed("run_graph", _RANKS, Budget(0.5, 10, 8, foreign=0.2), 16),
+        derived=Task("run_graph", (), Budget(0.06, 6, least=16)),
         optimiser="xla",
         inferences=(),
         unsupported=limits.XLA,
@@ -138,6 +146,7 @@ _TABLE = (
         driver="litert",
         run=Task("run", _DIMS, Budget(0.05, 8)),
         graphs=_packed("run", _DIMS, Budget(0.5, 10, 8, foreign=0.3), 8),
+        derived=None,
         optimiser="litert",
         inferences=(Task("infer_converted", _DIMS, Budget(0.016, 4, least=16), "converted"),),
         unsupported=limits.LITERT,
@@ -153,6 +162,7 @@ _TABLE = (
         driver="torch_compile",
         run=Task("run", (*_DIMS, "strided"), Budget(0.02, 0, least=20), batching="compiled"),
         graphs=_packed("run", _DIMS, Budget(0.17, 3, 3, foreign=0.04), None),
+        derived=_packed("run", (), Budget(0.02, 0, least=20), None),
         optimiser="inductor",
         passes=passes.INDUCTOR,
         inferences=(
@@ -205,6 +215,7 @@ _TABLE = (
         name="jax:jit",
         run=Task("run", ("constant",), Budget(0.032, 6)),
         graphs=_packed("run", ("constant",), Budget(0.5, 10, 8, foreign=0.2), 16),
+        derived=Task("run", (), Budget(0.1, 6, least=16)),
         optimiser="xla",
         passes=passes.XLA,
         inferences=(),

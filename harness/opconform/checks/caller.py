@@ -42,6 +42,7 @@ class Caller:
         task, backend = self.task, self.worker.backend
         about = {"backend": backend.mode, "device": "cpu", "eager": task.eager}
         about |= {"inference": task.inference, "optimiser": backend.optimiser}
+        about["derives"] = backend.derived is not None
         facts = {**about, **backend.settings, **self._started}
         facts |= self._settings
         return Target(backend.dialect, facts, task.inference, task.takes, backend.most_embedded)

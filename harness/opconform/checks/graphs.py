@@ -11,7 +11,6 @@ from opconform.model.tensors import fingerprint
 from opconform.model.vocabulary import Kind, Outcome
 from opconform.oracle.verdict import Verdict
 from opconform.subjects.graph.subject import Graphs
-from opconform.subjects.subject import Subject
 
 
 class GraphCheck(ValueCheck):
@@ -24,7 +23,7 @@ class GraphCheck(ValueCheck):
     subject: Graphs
 
     def __init__(self, subject: Graphs, worker: Worker) -> None:
-        super().__init__(subject, worker, worker.backend.for_graphs)
+        super().__init__(subject, worker)
         self._alone: dict[Hashable, Verdict] = {}
         self._refused: set[Hashable] = set()
 
@@ -80,10 +79,3 @@ class GraphCheck(ValueCheck):
     def _identity(self, part: Case) -> Hashable:
         tensors, text = map(fingerprint, part.operands.values()), str(self.subject.graph(part))
         return self._kernel(part), text, *tensors, repr(part.presentations)
-
-
-def check_of(subject: Subject, worker: Worker) -> ValueCheck:
-    """The check of a subject's results on a backend."""
-    if isinstance(subject, Graphs):
-        return GraphCheck(subject, worker)
-    return ValueCheck(subject, worker)

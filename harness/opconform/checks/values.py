@@ -1,6 +1,5 @@
 """The check of values: runs each case, and holds its results to the subject's expectation."""
 
-from opconform.backends.backend import Task
 from opconform.backends.process import Worker
 from opconform.checks.check import Check
 from opconform.checks.observations import stopped, verdict_on
@@ -14,8 +13,8 @@ from opconform.subjects.subject import Subject
 class ValueCheck(Check):
     """Checks the results of a backend's own way of running."""
 
-    def __init__(self, subject: Subject, worker: Worker, task: Task | None = None) -> None:
-        super().__init__(subject, worker, task or worker.backend.run)
+    def __init__(self, subject: Subject, worker: Worker) -> None:
+        super().__init__(subject, worker, worker.backend.task_for(subject.check))
 
     def judge(self, case: Case, observation: Observation) -> Verdict:
         return verdict_on(observation, self.subject.expect(case, self.target))

@@ -103,7 +103,7 @@ def run(
         list[str],
         typer.Option(
             metavar="NAME",
-            help="What to check: values, inference, invalid, graphs, or all.",
+            help="What to check: values, inference, invalid, graphs, gradients, forms, or all.",
             show_default=", ".join(defaults.CHECKS),
         ),
     ] = [],
@@ -111,8 +111,10 @@ def run(
         int | None,
         typer.Option(
             metavar="N",
-            help="The cases per op, and per motif.",
-            show_default=f"{defaults.CASES} and {defaults.GRAPHS}",
+            help="The cases per op or motif, in each check.",
+            show_default=", ".join(
+                [str(defaults.CASES), *(f"{n} for {k}" for k, n in defaults.OTHER_CASES.items())]
+            ),
         ),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Picks the cases.")] = defaults.SEED,

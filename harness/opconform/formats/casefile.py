@@ -49,12 +49,14 @@ class StoredCall(BaseModel):
     presentations: dict[str, str] = Field(default_factory=dict)
     hidden: dict[str, tuple[NonNegativeInt, ...] | None] = Field(default_factory=dict)
     invalid: StoredInvalid | None = None
+    call_form: dict[str, JsonValue] = Field(default_factory=dict)
 
     @staticmethod
     def of(case: Case) -> "StoredCall":
         fields: dict[str, Any] = store_presentations(case)
         if "invalid" in fields:
             fields["invalid"]["changes"] = encode_all(fields["invalid"]["changes"])
+        fields["call_form"] = encode_all(fields.get("call_form", {}))
         return StoredCall(dtype=case.dtype, arguments=encode_all(case.arguments), **fields)
 
     @model_validator(mode="after")
@@ -75,7 +77,9 @@ class StoredCall(BaseModel):
     def case(self) -> Case:
         stored = self.invalid
         invalid = stored and {"rule": stored.rule, "changes": decode_all(stored.changes)}
-        fields = {"presentations": self.presentations, "hidden": self.hidden, "invalid": invalid}
+        fields: dict[str, Any] = {"presentations": self.presentations, "hidden": self.hidden}
+        fields["invalid"] = invalid
+        fields["call_form"] = decode_all(self.call_form)
         return load_presentations(Case(self.dtype, decode_all(self.arguments)), fields)
 
     def last_call(self) -> Case:
@@ -127,7 +131,7 @@ class CaseFile(StoredCall, _Heading):
     to_infer: list[str] = Field(default_factory=list)
 
     def text(self) -> str:
-        unused = {name for name in ("motif", "sequence") if not getattr(self, name)}
+        unused = {name for name in ("motif", "call_form", "sequence") if not getattr(self, name)}
         return self.model_dump_json(indent=1, exclude=unused) + "\n"
 
 

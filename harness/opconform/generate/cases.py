@@ -36,6 +36,14 @@ def draw_case(spec: Spec, seed: int, index: int) -> Case:
     """The case at an index. It depends on nothing but the spec, the seed and the index."""
     stratum = stratum_at(spec, seed, index)
     random = RandomSource(spec.op, seed, index)
+    case, stratum = draw_in(spec, seed, stratum, random)
+    case = _presented(spec, case, stratum, random)
+    changed = coincidences(spec, case, stratum, random)
+    return (changed and redraw(spec, case, operands=case.operands | changed)) or case
+
+
+def draw_in(spec: Spec, seed: int, stratum: Stratum, random: RandomSource) -> tuple[Case, Stratum]:
+    """A plain call of a stratum, or of the nearest that the spec allows; and that stratum."""
     options = _options(spec, seed, stratum, random)
     shapes, wasted, misses = _shapes_to_try(stratum, random), 0, 0
     while True:
@@ -45,17 +53,13 @@ def draw_case(spec: Spec, seed: int, index: int) -> Case:
         focus, terms = _focus(spec, stratum, random)
         drawing = Drawing(spec, Proposals(stratum, random, focus, options))
         try:
-            case = drawing.draw(terms)
+            return drawing.draw(terms), stratum
         except Unsatisfied as unsatisfied:
             wasted, misses = wasted + drawing.elements * (not terms), misses + 1
             if misses == _ATTEMPTS or wasted > _MOST_WASTED_ELEMENTS:
                 raise SpecError(f"{unsatisfied} in {misses} draws of {stratum.dtype}") from None
             if stratum.shape is ShapeClass.EMPTY:  # the spec may allow the zero on another axis
                 stratum = stratum._replace(turn=stratum.turn + 1)
-        else:
-            case = _presented(spec, case, stratum, random)
-            changed = coincidences(spec, case, stratum, random)
-            return (changed and redraw(spec, case, operands=case.operands | changed)) or case
 
 
 def _presented(spec: Spec, case: Case, stratum: Stratum, random: RandomSource) -> Case:

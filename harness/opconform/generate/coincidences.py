@@ -21,7 +21,7 @@ def coincidences(
     if 0 < len(case.fed) < len(case.operands) and random.chance(0.55):
         return _neutral_constants(spec, case, random)
     if stratum.values not in (PLAIN, PAIRS) and random.chance(0.3) and case.size < _MOST_ELEMENTS:
-        return _meeting_the_attributes(spec, case, random)
+        return meeting_the_attributes(spec, case, random)
     return {}
 
 
@@ -35,7 +35,7 @@ def _neutral_constants(spec: Spec, case: Case, random: RandomSource) -> dict[str
     }
 
 
-def _meeting_the_attributes(spec: Spec, case: Case, random: RandomSource) -> dict[str, Array]:
+def meeting_the_attributes(spec: Spec, case: Case, random: RandomSource) -> dict[str, Array]:
     """Operands of which a quarter equals an attribute, as that may be a threshold or a bound."""
     given = (value if isinstance(value, list) else [value] for value in case.arguments.values())
     numbers = np.array([n for items in given for n in items if type(n) in (int, float)], float)

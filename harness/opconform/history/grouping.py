@@ -14,8 +14,17 @@ from opconform.backends.table import BACKENDS
 from opconform.model.finding import Finding
 from opconform.model.severity import HALVES
 from opconform.model.traits import LONG, Magnitude, conflicting
-from opconform.model.triggers import CAUSE, INVALID, MAGNITUDES, OTHER_OP, PLAIN, SEQUENCE_TAGS
-from opconform.model.vocabulary import OF_VALUES, THEN, Kind
+from opconform.model.triggers import (
+    BY,
+    CAUSE,
+    INVALID,
+    MAGNITUDES,
+    OTHER_OP,
+    PLAIN,
+    SEQUENCE_TAGS,
+    VIEWS,
+)
+from opconform.model.vocabulary import OF_VALUES, THEN, CheckName, Kind
 from opconform.model.wording import gist
 
 Link = tuple[Finding, Finding, str]
@@ -33,7 +42,7 @@ class Group:
 
     def __init__(self, finding: Finding) -> None:
         self.findings, self.links = [finding], list[Link]()
-        self._places = {(finding.cell, finding.op, _signature(finding))}
+        self._places = {(finding.cell, finding.op, finding.form, _signature(finding))}
         self._passes = {finding.traits.passes} - {()}
         self._patterns = {finding.traits.pattern}
         self._sorts = set(_sorts(finding))
@@ -75,7 +84,7 @@ def _links(findings: Sequence[Finding]) -> Iterator[Link]:
         classes = defaultdict(list)
         for each in findings:
             for key in keys(each):
-                classes[_framework(each.backend), key].append(each)
+                classes[_framework(each.backend), _way(each), key].append(each)
         return classes.values()
 
     def joined(keys: Callable[[Finding], Iterable[Hashable]], reason: str) -> Iterator[Link]:
@@ -85,6 +94,7 @@ def _links(findings: Sequence[Finding]) -> Iterator[Link]:
 
     yield from joined(_by_message, "raises the same message as")
     yield from joined(_by_broken_rule, "lets the same broken rule through as")
+    yield from joined(_by_overlap, "lets the same overlap through as")
     # A cause that was split off finds its own like in the other dtypes first.
     for keys in (_by_trigger_and_pattern, _by_trigger):
         yield from joined(keys, _SAME_TRIGGER)
@@ -120,6 +130,11 @@ def _by_broken_rule(finding: Finding) -> Iterator[Hashable]:
     for tag in finding.tags if finding.kind in _REJECTIONS else ():
         if tag.startswith(INVALID):
             yield finding.kind, finding.symptom, tag
+
+
+def _by_overlap(finding: Finding) -> Iterable[Hashable]:
+    """One check of overlaps serves all ops, so a view that escapes it is one defect."""
+    return finding.tags.intersection(VIEWS) if finding.kind is Kind.VALUE else ()
 
 
 def _by_trigger(finding: Finding) -> Iterator[Hashable]:
@@ -167,6 +182,11 @@ def _framework(backend: str) -> tuple[object, ...]:
     return mode.partition(":")[0], options, BACKENDS[mode].engines if mode in BACKENDS else ()
 
 
+def _way(finding: Finding) -> str:
+    """The code that it tries beyond the op's kernel. All derivatives may come of one rule."""
+    return finding.form and (finding.form if finding.check is CheckName.FORMS else finding.check)
+
+
 def _signature(finding: Finding) -> tuple[object, ...]:
     own = frozenset(tag for tag in finding.tags if not tag.startswith(CAUSE))
     return finding.kind, finding.symptom, own
@@ -185,7 +205,7 @@ def _native(finding: Finding) -> frozenset[str]:
 def _tags(finding: Finding) -> frozenset[str]:
     """What it needs: an option whatever its value, and an infinity as the largest magnitude."""
     tags = (tag for tag in finding.tags - {PLAIN, *SEQUENCE_TAGS} if not tag.startswith(CAUSE))
-    options = (tag if tag.startswith(INVALID) else re.sub("=.*", "=", tag) for tag in tags)
+    options = (tag if tag.startswith((INVALID, BY)) else re.sub("=.*", "=", tag) for tag in tags)
     return frozenset("magnitude" if tag == "inf" else tag for tag in options)
 
 

@@ -20,10 +20,10 @@ from opconform.history.recording import (
     with_findings,
 )
 from opconform.model.finding import Cell, Finding
-from opconform.model.plan import is_motif
+from opconform.model.plan import check_of
 from opconform.model.results import Evidence
 from opconform.model.series import Series
-from opconform.model.vocabulary import OF_OPS, Kind, Status
+from opconform.model.vocabulary import OF_OPS, CheckName, Kind, Status
 
 _LONGEST_DETAIL = 200
 
@@ -141,7 +141,8 @@ def _record(
         in_cell[finding.cell].add(finding.id)
     for place, run in recordable(contents).items():
         cell, before = place[0], record.get(place, [])
-        run = run if set(OF_OPS) <= set(plan.checks) or is_motif(cell[1]) else overlaid(before, run)
+        if check_of(cell[1]) is CheckName.VALUES and not set(OF_OPS) <= set(plan.checks):
+            run = overlaid(before, run)
         series = updated(before, run, plan.seed, unstable=cell[:2] in unstable)
         recorded |= {cell} if series else set()
         ids = in_cell[cell].union(*(each.findings for each in before)).difference(gone)

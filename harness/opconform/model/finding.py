@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from opconform.model.plan import is_motif
+from opconform.model.plan import check_of, subject_name
 from opconform.model.severity import severity_of
 from opconform.model.traits import Traits
 from opconform.model.triggers import INVALID
@@ -21,7 +21,8 @@ class Finding:
 
     Attributes:
         op: The op; or the ops of a shrunk graph in their order, as in ``permute_dims>matmul``.
-        motif: The subject whose cases showed it, if that is not the op.
+        motif: The motif whose cases showed it, if it is about a graph.
+        form: The derivative or the call form that it is about, if any.
         agreeing: Other frameworks that give the same wrong answer on the finding's case.
         passing: Other frameworks that give the reference's answer on it.
         unstable: Whether its cases do not always fail alike when they run alone.
@@ -33,6 +34,7 @@ class Finding:
     backend: str
     op: str
     motif: str = ""
+    form: str = ""
     dtype: str
     kind: Kind
     trigger: str
@@ -51,7 +53,7 @@ class Finding:
 
     @property
     def subject(self) -> str:
-        return self.motif or self.op
+        return self.motif or subject_name(self.op, self.form)
 
     @property
     def cell(self) -> Cell:
@@ -64,8 +66,8 @@ class Finding:
 
     @property
     def check(self) -> CheckName:
-        if is_motif(self.subject):
-            return CheckName.GRAPHS
+        if (check := check_of(self.subject)) is not CheckName.VALUES:
+            return check
         if INVALID in self.trigger:
             return CheckName.INVALID
         return CheckName.INFERENCE if self.of_inference else CheckName.VALUES
@@ -81,7 +83,7 @@ class Finding:
     @cached_property
     def id(self) -> str:
         parts: tuple[str, ...] = (self.backend, self.op, self.dtype, self.kind, self.trigger)
-        parts += (self.symptom, self.motif) if self.motif else (self.symptom,)
+        parts += (self.symptom, *filter(None, (self.motif, self.form)))
         # The leading letter keeps a spreadsheet from reading an id as a number.
         return "f" + hashlib.sha256("\n".join(parts).encode()).hexdigest()[:11]
 
@@ -97,5 +99,12 @@ class Finding:
 
 
 def most_urgent_first(finding: Finding) -> tuple[object, ...]:
-    place = (finding.op, finding.backend, finding.trigger, finding.symptom, finding.dtype)
+    place = (
+        finding.op,
+        finding.form,
+        finding.backend,
+        finding.trigger,
+        finding.symptom,
+        finding.dtype,
+    )
     return (list(Status).index(finding.status), list(Kind).index(finding.kind), *place)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from opconform import defaults
 from opconform.model.cycle import DtypeCycle
-from opconform.model.vocabulary import OF_OPS, CheckName
+from opconform.model.vocabulary import OF_OPS, CheckName, Form
 
 # Fixed, because what is skipped after a crash, and which case is shrunk, is decided per unit.
 UNIT_SIZE = 1000
@@ -16,8 +16,15 @@ CaseKey = tuple[int, int]  # the seed and the index, from which a subject draws 
 Share = Literal["usual", "all"]
 
 
-def is_motif(subject: str) -> bool:
-    return subject.startswith(f"{CheckName.GRAPHS}.")
+def check_of(subject: str) -> CheckName:
+    """The check that a subject's name starts with. That of values stands for all of an op's."""
+    start, dot, _ = subject.partition(".")
+    return CheckName(start) if dot and start in defaults.OTHER_CASES else CheckName.VALUES
+
+
+def subject_name(op: str, form: str) -> str:
+    """The subject that has the cases of an op in a form, or in none."""
+    return f"{Form(form).check}.{op}" if form else op
 
 
 @dataclass(frozen=True)
@@ -59,8 +66,8 @@ class Plan:
     """The options of a run.
 
     Attributes:
-        ops: The names of the subjects: ops, and motifs under ``graphs.``.
-        graphs: The cases of each motif, as ``cases`` are those of each op.
+        ops: The names of the subjects: ops, and the others under the name of their check.
+        other_cases: By check, the cases of each of its subjects, as ``cases`` are those of an op.
         excluded: The dtypes that are left out of some ops.
         share: Whether slow modes take their usual share of the cases, or all.
         against: By backend, the version or the interpreter of its old build.
@@ -79,11 +86,7 @@ class Plan:
     against: Mapping[str, str] = field(default_factory=dict)
     share: Share = "usual"
     checks: tuple[CheckName, ...] = OF_OPS
-    graphs: int = defaults.GRAPHS
-
-    @property
-    def motifs(self) -> list[str]:
-        return list(filter(is_motif, self.ops))
+    other_cases: Mapping[str, int] = field(default_factory=dict)
 
     def includes(self, backend: str, op: str, dtype: str) -> bool:
         return backend in self.backends and op in self.ops and dtype in self.selection(op).taken
@@ -94,7 +97,7 @@ class Plan:
                 yield Unit(op, start, min(start + UNIT_SIZE, chosen.cases))
 
     def selection(self, op: str) -> Selection:
-        cases, excluded = self.graphs if is_motif(op) else self.cases, self.excluded.get(op, ())
+        cases, excluded = self.other_cases.get(check_of(op), self.cases), self.excluded.get(op, ())
         return Selection(self.seed, cases, self.dtypes, excluded, self.share, self.checks)
 
     def indices(self, unit: Unit, cycle: DtypeCycle) -> list[int]:

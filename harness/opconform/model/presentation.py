@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol, Self
 from opconform.model.case import Case
 from opconform.model.randomness import RandomSource
 from opconform.model.target import Target
+from opconform.model.vocabulary import CheckName, Form
 from opconform.worker.protocol import Tensor
 
 
@@ -86,7 +87,7 @@ class Presentation(ABC):
         """The words by which a trigger names it."""
 
     def without(self, tag: str, case: Case) -> Self | None:
-        """What is left of it once one of its tags is removed."""
+        """What is left of it once one of its tags is removed. Itself, if the tag must stay."""
         return None
 
     def simpler(self) -> Iterator[Self | None]:
@@ -179,3 +180,53 @@ class OperandPresentation(Presentation):
 
     def in_words(self) -> Iterator[str]:
         return (f"{name} is {word}" for name, word in self.operands.items())
+
+
+@dataclass(frozen=True)
+class FormPresentation(Presentation):
+    """A presentation that makes another call of the op's own. Only its subject draws one.
+
+    Attributes:
+        check: That of the forms which it stands for.
+        operands: The names that the form singles out.
+    """
+
+    check: ClassVar[CheckName]
+    tag_order, essential = -1, True
+
+    form: Form
+    operands: tuple[str, ...]
+
+    @classmethod
+    def draw(cls, case: Case, context: DrawContext) -> Self | None:
+        return None
+
+    def taken_by(self, case: Case, target: Target) -> Self | None:
+        return self
+
+    def stored(self) -> tuple[str, dict[str, Any]]:
+        return "call_form", dict(vars(self))
+
+    @classmethod
+    def load(cls, fields: Mapping[str, Any]) -> Self | None:
+        stored = fields.get("call_form")
+        if not stored or (form := Form(stored.get("form"))).check is not cls.check:
+            return None
+        parts: dict[str, Any] = {
+            k: tuple(x) if isinstance(x, list) else x for k, x in stored.items()
+        }
+        try:
+            return cls(**parts | {"form": form})
+        except TypeError as error:
+            raise ValueError(f"call_form: {error}") from None
+
+
+def form_of(case: Case) -> str:
+    """The name of a case's form, which is empty for the op's own call."""
+    return next((x.form.value for x in case.presentations if isinstance(x, FormPresentation)), "")
+
+
+def formless(case: Case) -> Case:
+    """The case as the op's own call."""
+    kept = (each for each in case.presentations if not isinstance(each, FormPresentation))
+    return case.with_presentations(kept)

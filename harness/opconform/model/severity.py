@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from opconform.model.traits import Magnitude
 from opconform.model.triggers import EMPTY, MAGNITUDES, NOT_FINITE
-from opconform.model.vocabulary import DEATHS, Kind, Severity
+from opconform.model.vocabulary import DEATHS, Form, Kind, Severity
 
 if TYPE_CHECKING:
     from opconform.model.finding import Finding
@@ -28,6 +28,8 @@ def _by_its_harm(finding: "Finding") -> Severity:
     gravest = Severity.CRITICAL if finding.dtype in COMMON_DTYPES else Severity.MAJOR
     if kind in DEATHS:
         return gravest
+    if finding.form == Form.ALIASED:  # the call might be refused, as an invalid one is
+        gravest = Severity.MAJOR
     if kind in _SLIGHT or EMPTY in tags or traits.degenerate:
         return Severity.MINOR
     if kind not in _WRONG_RESULTS:

@@ -8,15 +8,18 @@ from opconform.model.finding import Finding
 from opconform.model.traits import LONG, Magnitude
 from opconform.model.triggers import (
     BATCHED,
+    BY,
     CAUSE,
     INTERMITTENT,
     INVALID,
     MAGNITUDES,
+    MAPPED,
+    OPERAND,
     PLAIN,
     REVERSED,
     STATEFUL,
 )
-from opconform.model.vocabulary import Kind
+from opconform.model.vocabulary import GUARD, CheckName, Form, Kind
 
 _MOST_NAMES, _LONGEST_QUOTE = 3, 70
 _DEEDS = {
@@ -79,6 +82,31 @@ _TAGS = {
     "swapped-operands": "operands in the other order",
     "unshared-operand": "two tensors where the idiom has one",
 }
+_TAGS |= {
+    "forward-inside": "forward mode inside",
+    "forward-outside": "forward mode outside",
+    "moved-together": "tied elements moved together",
+    "stepped-out": "gaps in out",
+    "transposed-out": "a transposed out",
+    "view": "a view of the tensor that it writes to",
+    "transposed-view": "the transpose of the tensor that it writes to",
+    "last-axis": "the batch on the last axis",
+    "inexact": "a value that the result's dtype rounds",
+    "beyond-range": "a value beyond the result's dtype",
+    "0-d": "a 0-d tensor",
+}
+_FORMS: dict[str, str] = {
+    Form.VJP: "the gradient of {}",
+    Form.JVP: "the forward-mode derivative of {}",
+    Form.SECOND: "the second derivative of {}",
+    Form.IN_PLACE: "{} in place",
+    Form.OUT: "{} with out=",
+    Form.ALIASED: "{} on overlapping tensors",
+    Form.SCALAR: "{} of a Python number",
+    Form.MIXED: "{} of mixed dtypes",
+    Form.VMAP: "{} under vmap",
+}
+_OPERANDS = {BY: " by {}", MAPPED: " over {}", OPERAND: " ({})"}
 _MAGNITUDES = {
     Magnitude.ORDINARY: "values beyond 16 or below 1/16",
     Magnitude.LARGE: "large values",
@@ -97,14 +125,14 @@ def title_of(findings: Sequence[Finding], *, quoting: bool = True, dtypes: str =
     first = findings[0]
     names = list(dict.fromkeys(map(_name, findings)))
     deed = _deed(findings, quoting)
-    if names[1:]:
+    if names[1:] and first.check is not CheckName.GRADIENTS:
         deed = re.sub(r"^is\b", "are", deed).replace(" its ", " their ").replace("it runs", "run")
         deed = re.sub(r"^(crash)es|^(\w+)s\b", lambda verb: verb[1] or verb[2], deed)
     module = names[0].rpartition(".")[0]
     names[1:] = (name.removeprefix(f"{module}.") for name in names[1:])
     if len(names) > _MOST_NAMES:
         names[_MOST_NAMES - 1 :] = [f"{len(names) - _MOST_NAMES + 1} more"]
-    title = f"{listed(names)} {deed}"
+    title = f"{_called(findings, listed(names))} {deed}"
     for rule in (tag.removeprefix(INVALID) for tag in first.tags if tag.startswith(INVALID)):
         title += f" ({rule.replace('-', ' ')})"
     if needs := list(_needs(findings)):
@@ -116,6 +144,17 @@ def title_of(findings: Sequence[Finding], *, quoting: bool = True, dtypes: str =
 
 def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def _called(findings: Sequence[Finding], names: str) -> str:
+    """The names of some calls, with the form that they are in."""
+    forms = {each.form for each in findings}
+    called = "the derivative of {}" if len(forms) > 1 else _FORMS.get(forms.pop(), "{}")
+    for start, wording in _OPERANDS.items():
+        tags = (tag for tag in findings[0].trigger.split("+") if tag.startswith(start))
+        if operands := [tag.removeprefix(start) for tag in tags]:
+            called += wording.format(listed(operands))
+    return called.format(names)
 
 
 def _name(finding: Finding) -> str:
@@ -144,6 +183,8 @@ def _deed(findings: Sequence[Finding], quoting: bool) -> str:
         return _SYMPTOMS[first.symptom]
     if kind is Kind.VALUE and {each.traits.pattern for each in findings} == {first.traits.pattern}:
         way, _, number = first.traits.pattern.partition(" ")
+        if first.form == Form.OUT and (way, number) == ("always", str(GUARD)):
+            return "leaves elements unwritten"
         if way in _PATTERNS:
             return _PATTERNS[way].format(number)
     if kind is Kind.VALUE and not any(each.traits.gross for each in findings):
@@ -158,7 +199,7 @@ def _needs(findings: Sequence[Finding]) -> Iterator[str]:
         option, equals, _ = tag.partition("=")
         alike = [each for f in findings for each in f.tags if each.partition("=")[0] == option]
         said = tag == "nan" and first.kind is Kind.VALUE and first.symptom in _DROPPED
-        silent = tag in (PLAIN, INTERMITTENT) or tag.startswith((CAUSE, INVALID))
+        silent = tag in (PLAIN, INTERMITTENT) or tag.startswith((*_OPERANDS, CAUSE, INVALID))
         if said or silent or 2 * len(alike) < len(findings):
             continue
         if tag in MAGNITUDES:

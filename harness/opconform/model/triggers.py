@@ -4,6 +4,9 @@ from collections.abc import Collection
 
 PLAIN, EMPTY = "plain", "empty"
 INVALID = "invalid="
+BY = "by="  # an argument by which a derivative is taken
+MAPPED, OPERAND = "mapped=", "operand="  # one that vmap maps, or that another form singles out
+VIEWS = VIEW, TRANSPOSED_VIEW = "view", "transposed-view"  # of the tensor that a call writes to
 # Tells apart the causes that have one trigger otherwise.
 CAUSE = "cause="
 NOT_FINITE, MAGNITUDES = ("nan", "inf"), ("magnitude", "large-int")

@@ -21,9 +21,35 @@ class CheckName(StrEnum):
     INFERENCE = "inference"
     INVALID = "invalid"
     GRAPHS = "graphs"
+    GRADIENTS = "gradients"
+    FORMS = "forms"
 
 
 OF_OPS = (CheckName.VALUES, CheckName.INFERENCE, CheckName.INVALID)
+# Their subjects are made of one op each.
+DERIVED = (CheckName.GRADIENTS, CheckName.FORMS)
+
+
+# What an `out` holds before the call, and the cells round it hold after it too.
+GUARD = 77
+
+
+class Form(StrEnum):
+    """What is made of an op's call: one of its derivatives, or another way of writing it."""
+
+    VJP = "vjp"
+    JVP = "jvp"
+    SECOND = "second"
+    IN_PLACE = "in-place"
+    OUT = "out"
+    ALIASED = "aliased"
+    SCALAR = "scalar"
+    MIXED = "mixed"
+    VMAP = "vmap"
+
+    @property
+    def check(self) -> CheckName:
+        return CheckName.GRADIENTS if self in (Form.VJP, Form.JVP, Form.SECOND) else CheckName.FORMS
 
 
 class Outcome(StrEnum):

@@ -77,6 +77,7 @@ def _spelled(finding: Finding) -> str:
     parts = (
         finding.id,
         finding.severity,
+        finding.form,
         finding.dtype,
         finding.kind,
         finding.trigger,

@@ -6,6 +6,7 @@ from typing import Protocol
 
 from opconform.model.case import Case
 from opconform.model.finding import Finding
+from opconform.model.presentation import form_of
 from opconform.model.target import Budget, Target
 from opconform.model.triggers import CAUSE, spell
 from opconform.model.vocabulary import Status
@@ -74,14 +75,16 @@ class Failure:
         self, check: WorkerPredicate, status: Status = Status.NEW, cases: int = 0
     ) -> Finding:
         assert self.verdict.kind is not None
-        label, name = check.subject.label(self.case), check.subject.name
+        label, name, form = check.subject.label(self.case), check.subject.name, form_of(self.case)
+        tags = [tag for tag in self.trigger if tag != form]
         return Finding(
             backend=check.backend,
             op=label,
-            motif="" if label == name else name,
+            motif="" if form or label == name else name,
+            form=form,
             dtype=self.case.dtype,
             kind=self.verdict.kind,
-            trigger=spell(self.trigger) + (f"+{CAUSE}{self.cause}" if self.cause else ""),
+            trigger=spell(tags) + (f"+{CAUSE}{self.cause}" if self.cause else ""),
             symptom=self.verdict.symptom,
             status=status,
             cases=cases,

@@ -47,7 +47,8 @@ def without(subject: Subject, case: Case, tag: str) -> Case | None:
     """The case with one class replaced by its ordinary form, if the subject allows that."""
     for each in case.presentations:
         if tag in each.tags():
-            return each.set(case, each.without(tag, case))
+            left = each.without(tag, case)
+            return None if left is each else each.set(case, left)
     if tag in VALUE_TAGS:
         ordinary = _ordinary(subject.free_operands(case), tag)
         changed = subject.with_values(case, case.operands | ordinary)

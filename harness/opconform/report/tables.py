@@ -35,8 +35,7 @@ def findings_csv(result: RunResult) -> str:
     rows = (
         [
             *(getattr(each, name) for name in _FINDING_COLUMNS),
-            # Every finding is one of a plain call, which has no form.
-            *(reasons.get(each.id, ""), each.check, "", each.motif, each.traits.passes),
+            *(reasons.get(each.id, ""), each.check, each.form, each.motif, each.traits.passes),
         ]
         for each in result.findings
     )

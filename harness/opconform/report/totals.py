@@ -7,11 +7,19 @@ from dataclasses import dataclass
 from opconform.history.result import RunResult
 from opconform.model.counts import Counts
 from opconform.model.defect import Defect
-from opconform.model.plan import Plan
-from opconform.model.vocabulary import Kind, Outcome, Severity, Status
+from opconform.model.plan import Plan, check_of
+from opconform.model.titles import listed
+from opconform.model.vocabulary import CheckName, Kind, Outcome, Severity, Status
 from opconform.text import counted
 
 Row = dict[str, str | int]
+
+_SUBJECTS = {
+    CheckName.VALUES: ("", "op"),
+    CheckName.GRAPHS: ("", "motif"),
+    CheckName.GRADIENTS: ("the gradients of ", "op"),
+    CheckName.FORMS: ("the forms of ", "op"),
+}
 
 
 @dataclass(frozen=True)
@@ -57,11 +65,23 @@ def headline(result: RunResult) -> str:
     )
 
 
+def subjects_in_words(names: Iterable[str]) -> str:
+    """Some subjects, as in: 253 ops and the gradients of 204 ops."""
+    return listed(list(_counted_subjects(names).values())).capitalize()
+
+
+def _counted_subjects(names: Iterable[str]) -> dict[CheckName, str]:
+    subjects = Counter(map(check_of, names))
+    words = ((check, *each) for check, each in _SUBJECTS.items() if subjects[check])
+    return {check: start + counted(subjects[check], noun) for check, start, noun in words}
+
+
 def scope(plan: Plan) -> str:
     """What a run was to check, as in: 253 ops, 1,000 cases each."""
-    motifs = len(plan.motifs)
-    parts = ((len(plan.ops) - motifs, "op", plan.cases), (motifs, "motif", plan.graphs))
-    said = (f"{counted(n, name)}, {counted(cases, 'case')} each" for n, name, cases in parts if n)
+    said = (
+        f"{subjects}, {counted(plan.other_cases.get(check, plan.cases), 'case')} each"
+        for check, subjects in _counted_subjects(plan.ops).items()
+    )
     return ", and ".join(said)
 
 

@@ -8,13 +8,15 @@ from typing import Protocol
 
 from opconform.backends.backend import Backend
 from opconform.backends.process import Worker
-from opconform.checks.graphs import check_of
+from opconform.checks.choice import check_for
 from opconform.checks.nodes import check_nodes
 from opconform.checks.observations import STOPPED
 from opconform.checks.values import ValueCheck
 from opconform.errors import UsageError, unknown
 from opconform.formats.casefile import CaseFile, read_document, validated
 from opconform.formats.modelfile import ModelFile
+from opconform.model.plan import subject_name
+from opconform.model.presentation import form_of
 from opconform.model.vocabulary import Kind, Outcome
 from opconform.oracle.verdict import Verdict
 from opconform.runner.stored_case import Replay, fitted, inference_for
@@ -60,7 +62,8 @@ def open_case(path: Path, specs: Sequence[str | PathLike[str]]) -> StoredCase:
         advice = "if the spec is your own, name its folder with --specs"
         raise UsageError(f"{path}: {unknown('op', record.op, catalogue.ops)}; {advice}")
     # The case of a graph holds all of it, and so needs no motif.
-    subject = Graphs(record.motif, catalogue.signature) if record.motif else catalogue[record.op]
+    name = subject_name(record.op, form_of(record.case()))
+    subject = Graphs(record.motif, catalogue.signature) if record.motif else catalogue[name]
     return _OfOp(record.backend, record.kind, record, subject, path, record.symptom, record.detail)
 
 
@@ -83,16 +86,16 @@ class _OfOp:
         return backend
 
     def opset(self, worker: Worker) -> int | None:
-        opset: int | None = check_of(self.subject, worker).target.facts.get("opset")
+        opset: int | None = check_for(self.subject, worker).target.facts.get("opset")
         return opset
 
     def retry(self, worker: Worker) -> tuple[Verdict, bool | None]:
-        replay = Replay.of(self.record, check_of(self.subject, worker))
+        replay = Replay.of(self.record, check_for(self.subject, worker))
         verdict = replay.verdict()
         return verdict, replay.mended(verdict) or _unmended(verdict, self.recorded)
 
     def fingerprint(self, worker: Worker) -> tuple[str, str]:
-        return Replay.of(self.record, check_of(self.subject, worker)).fingerprint()
+        return Replay.of(self.record, check_for(self.subject, worker)).fingerprint()
 
 
 @dataclass

@@ -45,12 +45,11 @@ _of_drawn_cases: WeakKeyDictionary[Subject, str] = WeakKeyDictionary()
 def digest_on(subject: Subject, backend: Backend, stock: Stock | None = None) -> str:
     """A hash of the cases, the expectations and the calls, but not of comments or layout."""
     of_ops = (backend.run, *backend.inferences)
-    graphs = subject.check is CheckName.GRAPHS  # whose own digest has the code that draws them
-    tasks = (backend.for_graphs,) if graphs else of_ops
-    takes = [task.takes for task in tasks]
+    own_code = subject.check is not CheckName.VALUES  # its digest has the code that draws its cases
+    takes = [task.takes for task in ((backend.task_for(subject.check),) if own_code else of_ops)]
     if subject not in _of_drawn_cases:
         _of_drawn_cases[subject] = _of_cases(
-            stock or Stock(subject), _SAMPLE[:8] if graphs else _SAMPLE
+            stock or Stock(subject), _SAMPLE[:8] if own_code else _SAMPLE
         )
     own = (subject.digest(backend.dialect), _of_drawn_cases[subject])
     return digest(*own, json.dumps([takes, backend.unsupported]), _of_harness(backend.driver))

@@ -84,7 +84,7 @@ def case_file(check: Check, case: Case, verdict: Verdict) -> CaseFile:
         format=1,
         backend=check.backend,
         op=(label := check.subject.label(case)),
-        motif="" if label == check.subject.name else check.subject.name,
+        motif="" if stored.call_form or label == check.subject.name else check.subject.name,
         kind=verdict.kind,
         **dict(stored),
         inference=check.task.inference,

@@ -56,7 +56,7 @@ class Options:
             "backend": self.backends,
             "dtype": self.dtypes,
             "check": checks if checks != OF_OPS else [],
-            # Left out, it has one value for ops and another for motifs.
+            # Left out, each check has a number of its own.
             "cases": [self.cases] if self.cases else [defaults.CASES] * (checks == OF_OPS),
             "seed": [self.seed],
             "share": [self.share] if self.share != defaults.SHARE else [],
@@ -150,7 +150,11 @@ def _plan(options: Options, catalogue: Catalogue, registry: Registry) -> Plan:
         dtypes=expand(tuple(options.dtypes) or ("any",)),
         checks=checks,
         cases=options.cases or defaults.CASES,
-        graphs=options.cases or defaults.GRAPHS,
+        other_cases={
+            name: options.cases or usual
+            for name, usual in defaults.OTHER_CASES.items()
+            if name in checks
+        },
         seed=options.seed,
         share=_share(options.share),
         timeout=options.timeout,

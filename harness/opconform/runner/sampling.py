@@ -1,14 +1,16 @@
 """Chooses the cases of a unit that a slow task takes."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, combinations, islice
 
 from opconform.checks.caller import Caller
 from opconform.errors import SpecError
 from opconform.model.case import Case
-from opconform.model.vocabulary import Reach
+from opconform.model.presentation import form_of
+from opconform.model.triggers import BY
+from opconform.model.vocabulary import DERIVED, Reach
 from opconform.presentations.invalid import Invalid
 
 # Compilers and converters have most of their kernels, and their users, in few dtypes.
@@ -44,6 +46,9 @@ def sample(
     wanted = max(budget.least, round(budget.share * len(indices)))
     candidates = filter(offered, sorted(turns, key=turns.__getitem__))
     taken = set(islice(candidates, wanted))
+    if subject.check in DERIVED:
+        others = (i for i in indices if dtype_at(i) == dtype_at(0) and offered(i))
+        taken.update(islice(_for_their_options(caller, draw, taken, others), wanted // 2))
     dialect = caller.target.dialect
     lacking = {name for name, rule in subject.rules.items() if dialect in rule.rejected_by}
     for index in chain(sorted(taken), islice(candidates, _FURTHER * wanted)):
@@ -60,3 +65,25 @@ def sample(
         its = (index for index in long if dtype_at(index) == dtype and offered(index))
         taken.update(islice(its, _LONG.get(dtype, 1)))
     return taken
+
+
+def _for_their_options(
+    caller: Caller, draw: Callable[[int], Case], taken: Iterable[int], others: Iterable[int]
+) -> Iterator[int]:
+    """The cases that give a form the most pairs of options that it has not had, best first.
+
+    The rule of a derivative or a form repeats the op's handling of each option, and may slip there.
+    """
+
+    def pairs(index: int) -> set[tuple[str, ...]]:
+        with suppress(SpecError):
+            tags = caller.subject.tags(case := draw(index))
+            if all(x.size for x in case.operands.values()):
+                options = [tag for tag in tags if not tag.startswith(BY)]
+                return {(form_of(case), *pair) for pair in combinations(["", *options], 2)}
+        return set()
+
+    seen, rest = set().union(*map(pairs, taken)), {index: pairs(index) for index in others}
+    while rest and rest[best := max(rest, key=lambda index: len(rest[index] - seen))] - seen:
+        seen |= rest[best]
+        yield best

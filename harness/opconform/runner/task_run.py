@@ -54,9 +54,9 @@ class TaskRun:
         self._pending: list[tuple[CaseKey, Case]] = []
 
     def wanted(self) -> frozenset[CaseKey]:
-        """The cases to draw. Graphs are dear to draw, so those not taken are counted unseen."""
+        """The cases to draw. Only an op's own are cheap enough to draw if they are not taken."""
         taken, planned = self.schedule.taken, self.schedule.planned
-        if self._subject.check is not CheckName.GRAPHS:
+        if self._subject.check is CheckName.VALUES:
             return taken | planned
         for _, index in planned - taken:
             self._count_unsampled(self._subject.dtypes.dtype_at(index))

@@ -14,6 +14,7 @@ from opconform.checks.check import Check
 from opconform.formats.reproducer.inlining import binding_of
 from opconform.model.finding import Finding
 from opconform.model.outcome import alike
+from opconform.model.presentation import formless
 from opconform.model.severity import HALVES
 from opconform.model.traits import Magnitude, Traits
 from opconform.model.vocabulary import OF_VALUES, Kind, Outcome
@@ -88,7 +89,7 @@ def _passes(check: Check, failure: Failure) -> tuple[str, ...]:
 
 
 def _natives(check: Check, failure: Failure) -> tuple[str, ...]:
-    own = check.lower(failure.case, invalid=failure.verdict.invalid)
+    own = check.lower(formless(failure.case), invalid=failure.verdict.invalid)
     if not (isinstance(own, Lowered) and own.template):
         return ()
     return tuple(dict.fromkeys(names_in(binding_of(own), own.template.provided)))

@@ -7,7 +7,7 @@ import numpy as np
 
 from opconform.backends.process import Worker
 from opconform.checks.check import Check
-from opconform.checks.graphs import check_of
+from opconform.checks.choice import check_for
 from opconform.checks.inference import InferenceCheck
 from opconform.formats.baseline.model import Baseline
 from opconform.model.plan import Selection
@@ -38,7 +38,7 @@ def run_unit(
     A subject's first unit also replays its witnesses. ``old_builds`` are by backend.
     """
     baseline = baseline or Baseline()
-    results = {check_of(subject, each): BackendResult(each.backend.name) for each in workers}
+    results = {check_for(subject, each): BackendResult(each.backend.name) for each in workers}
     for check in results:
         check.makes_invalid_calls = CheckName.INVALID in selection.checks
     checks = {check.worker: check for check in results}
@@ -83,7 +83,7 @@ def _held_to(baseline: Baseline, like: Series, selection: Selection) -> list[Ser
 def _same_task(check: Check, old_build: Callable[[], Worker]) -> Callable[[], Check]:
     @cache
     def on_the_old_build() -> Check:
-        values = check_of(check.subject, old_build())
+        values = check_for(check.subject, old_build())
         return InferenceCheck(values, check.task) if check.task.inference else values
 
     return on_the_old_build

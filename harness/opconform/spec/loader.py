@@ -48,6 +48,8 @@ def load_spec(source: Source, built_in_references: Mapping[str, str]) -> Spec:
             functions[rule.property] = _checker(source, address, rule.property)
     _check_differences(source, file, reference, arguments)
     _check_invalid(source, file, arguments)
+    _check_names(file.gradient, arguments)
+    _check_gradient(source, file, tensors)
     templates = _templates(file, arguments, tensors)
     return Spec(source, file, reference, arguments, functions, templates)
 
@@ -173,6 +175,14 @@ def _check_differences(
             if option not in options:
                 trail = ("differences", position, "options", option)
                 raise source.error(trail, unknown("option of the reference", option, options))
+
+
+def _check_gradient(source: Source, file: SpecFile, tensors: Collection[str]) -> None:
+    stated = file.gradient
+    lacking = [name for names in stated.no_rule.values() for name in names]
+    for key, names in (("fixed", stated.fixed), ("into", stated.into), ("no_rule", lacking)):
+        for name in (each for each in names if each not in tensors):
+            raise source.error(("gradient", key), unknown("tensor", name, tensors))
 
 
 def _check_invalid(source: Source, file: SpecFile, arguments: Collection[str]) -> None:

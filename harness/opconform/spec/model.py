@@ -14,7 +14,7 @@ from opconform.oracle.expected import Scale
 from opconform.spec.dialects import DIALECTS
 from opconform.spec.draws import Draw
 from opconform.spec.expression import Expression, scope_for, scope_of
-from opconform.spec.fields import Expr, Section, complaint, listed, lowered, lowered_keys
+from opconform.spec.fields import Expr, Names, Section, complaint, listed, lowered, lowered_keys
 
 MODELS = ("exact", "ulp", "bound", "property")
 
@@ -187,6 +187,33 @@ Bindings = Annotated[
 ]
 
 
+class Gradient(Section):
+    """What differences of the reference cannot know of an op's derivatives."""
+
+    absent: str | None = None
+    """Why the op has no derivative, though it takes and gives floats."""
+    fixed: Names = ()
+    """The floating operands by which it is not differentiated."""
+    no_rule: dict[Dialect, Names] = Field(default_factory=dict)
+    """By dialect, the operands for which it has no rule, and gives None without an error."""
+    period: Expr | None = None
+    """The width of its period or its stairs, for each element. Steps stay far below it."""
+    picks: bool = False
+    """Its results are elements picked by their order, so any of several equal ones may be meant."""
+    cone: bool = False
+    """It is a root of a sum of powers, whose chain rule gives 0 times infinity at the tip."""
+    when: Expr | None = None
+    """The cases that have a derivative, where rounding alone can lose it."""
+    into: dict[str, Expr] = Field(default_factory=dict)
+    """New values for operands, where the derivative has a narrower domain than the op."""
+    hermitian: Expr | None = None
+    """Whether the first operand is a Hermitian matrix, which may move only so as to stay one."""
+    phases: Expr | None = None
+    """The positions of the results that are unique only up to signs or phases."""
+    arbitrary: Expr | None = None
+    """For each result, true for the elements that have many right values, whatever their sign."""
+
+
 class SpecFile(Section):
     """One op: how to draw its cases, how exact it must be, and how each framework spells it."""
 
@@ -219,6 +246,7 @@ class SpecFile(Section):
     rounding: Expr | None = None
     """In a graph, the size to which its rounding is in proportion once an optimiser has regrouped
     it with its neighbours, if that is not the result's: for a sum, that of its terms."""
+    gradient: Gradient = Gradient()
     bindings: Annotated[dict[Dialect, Bindings], BeforeValidator(lowered_keys)] = Field(
         min_length=1
     )

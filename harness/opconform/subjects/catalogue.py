@@ -2,7 +2,7 @@
 
 import fnmatch
 import runpy
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
@@ -10,13 +10,16 @@ from pathlib import Path
 from opconform_specs.native_names import answers_to
 
 from opconform.errors import SpecError, UsageError, describe, unknown
-from opconform.model.plan import is_motif
-from opconform.model.vocabulary import OF_OPS, THEN, CheckName
+from opconform.model.plan import check_of
+from opconform.model.vocabulary import DERIVED, OF_OPS, THEN, CheckName
 from opconform.spec.dialects import DIALECTS
 from opconform.spec.files import MOTIFS, built_in_files, load, refuse_namesakes, spec_files
 from opconform.spec.motifs import holds_motifs, load_motifs
 from opconform.spec.source import Source, read_source
 from opconform.spec.spec import Spec
+from opconform.subjects.derived import Derived
+from opconform.subjects.forms.subject import Forms
+from opconform.subjects.gradient.subject import Gradients
 from opconform.subjects.graph.motif import Motif
 from opconform.subjects.graph.signature import Signature
 from opconform.subjects.op.subject import Op
@@ -67,11 +70,20 @@ class Catalogue:
         return found
 
     def __getitem__(self, name: str) -> Subject:
-        if is_motif(name) and name in self.motifs:
+        if (check := check_of(name)) is CheckName.GRAPHS and name in self.motifs:
             return self.motifs[name]
+        if check in DERIVED:
+            if isinstance(found := self.derived(check, op := name.partition(".")[2]), str):
+                raise UsageError(f"{op} has no {check} to check: {found}")
+            return found
         if name not in self.ops:
             raise UsageError(unknown("op", name, self.ops))
         return self.own.get(name) or _built_in(name)
+
+    def derived(self, check: CheckName, op: str) -> Derived | str:
+        """The subject of an op's gradients or forms, or the reason why it has none."""
+        subject = self[op]
+        return _derived(check, subject) if isinstance(subject, Op) else "it has no spec"
 
     def spec(self, op: str) -> Spec | None:
         """The spec of an op, or None if the catalogue has no op of that name."""
@@ -88,10 +100,20 @@ class Catalogue:
                 else fnmatch.filter(self.ops, pattern.lower())
             )
             motifs = self._motifs_for(pattern.lower(), ops) if CheckName.GRAPHS in checks else []
-            if not (found := [*(ops if set(OF_OPS).intersection(checks) else ()), *motifs]):
+            plain = ops if set(OF_OPS).intersection(checks) else ()
+            if not (found := [*plain, *motifs, *self._derived_for(pattern.lower(), ops, checks)]):
                 raise UsageError(self._no_match(pattern, ops, checks))
             chosen.update(found)
         return sorted(chosen)
+
+    def _derived_for(
+        self, pattern: str, ops: Collection[str], checks: Collection[CheckName]
+    ) -> Iterator[str]:
+        """The gradients and forms of some ops, or those that ``gradients.det`` names."""
+        for check in (each for each in DERIVED if each in checks):
+            named = fnmatch.filter(self.ops, pattern.removeprefix(f"{check}."))
+            subjects = (self.derived(check, op) for op in {*ops, *named})
+            yield from (each.name for each in subjects if isinstance(each, Derived))
 
     def _motifs_for(self, pattern: str, ops: Collection[str]) -> list[str]:
         """The motifs of a name, those that call one of the ops, or all that ``a>b`` names."""
@@ -104,8 +126,14 @@ class Catalogue:
         ]
 
     def _no_match(self, pattern: str, ops: Collection[str], checks: Collection[CheckName]) -> str:
-        if ops:
+        if ops and CheckName.GRAPHS in checks:
             return f"no motif calls {pattern}"
+        if ops:
+            return (
+                f"{min(ops)} has no {min(checks)} to check: {self.derived(min(checks), min(ops))}"
+            )
+        if (check := check_of(pattern.lower())) in DERIVED and check not in checks:
+            return f"{pattern} names no op; add --check {check}"
         if CheckName.GRAPHS in checks:
             names = (each.spec.name for each in self.motifs.values())
             return unknown("op or motif", pattern, [*self.ops, *names])
@@ -129,6 +157,12 @@ class Catalogue:
 @cache
 def _built_in(op: str) -> Op:
     return Op(load(built_in_files()[op]))
+
+
+@cache
+def _derived(check: CheckName, op: Op) -> Derived | str:
+    kind = Gradients if check == CheckName.GRADIENTS else Forms
+    return kind.why_not(op) or kind(op)
 
 
 @cache

@@ -14,7 +14,7 @@ from opconform.model.series import Series
 from opconform.model.vocabulary import CheckName
 from opconform.spec.code import digest
 
-_WITNESS = {"arguments", "presentations", "hidden", "invalid", "inference", "sequence"}
+_WITNESS = {"arguments", "presentations", "hidden", "invalid", "call_form", "inference", "sequence"}
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from opconform.errors import UsageError, explain, newer_format
 from opconform.formats.baseline.model import Baseline, Entry
 from opconform.model.dtypes import DTYPES, expand
 from opconform.model.finding import Finding
-from opconform.model.vocabulary import Kind, Status, kind_named
+from opconform.model.vocabulary import Form, Kind, Status, kind_named
 from opconform.scrubbing.scrubber import Scrubber
 from opconform.spec.fields import Section, complaint
 
@@ -57,6 +57,7 @@ class _Finding(Section):
     backend: _Backend
     op: _Word
     motif: _Word = ""
+    form: Annotated[_Word, AfterValidator(lambda name: name and Form(name).value)] = ""
     dtype: _Word
     kind: _Word
     trigger: Annotated[str, StringConstraints(strip_whitespace=True)]
@@ -91,7 +92,7 @@ def baseline_text(baseline: Baseline, record: str) -> str:
     ]
     for entry in sorted(baseline.entries, key=_place):
         fields = {name: str(getattr(entry.finding, name)) for name in ("id", *_IDENTITY, *_WORDS)}
-        fields |= {"motif": entry.finding.motif} if entry.finding.motif else {}
+        fields |= {key: text for key in ("motif", "form") if (text := getattr(entry.finding, key))}
         # A literal string spares the JSON's quotation marks a backslash each.
         witness = entry.witness.replace("'", r"\u0027").replace("\n", " ")
         plain = not any("\r" in text or CONFLICT.search(text) for text in fields.values())
@@ -132,7 +133,7 @@ def parse_baseline(text: str) -> tuple[Baseline, str]:
 
 
 def _place(entry: Entry) -> list[str]:
-    order = ("subject", "op", "backend", "kind", "trigger", "symptom", "dtype")
+    order = ("subject", "op", "form", "backend", "kind", "trigger", "symptom", "dtype")
     return [getattr(entry.finding, name) for name in order]
 
 

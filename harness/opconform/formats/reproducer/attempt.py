@@ -8,7 +8,6 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from opconform.backends.calls import to_wire
 from opconform.backends.messages import ONLY_UNOPTIMISED
 from opconform.formats.reproducer.assertion import Assertion, on_inputs, on_results
 from opconform.formats.reproducer.inference import on_inference
@@ -50,8 +49,7 @@ def assertion_for(program: Program, failure: Failure) -> Assertion | None:
     verdict = failure.verdict
     if verdict.kind is Kind.OVERWRITES_INPUT:
         named = verdict.detail.replace(",", "").split()
-        changed = {name: x for name, x in failure.case.fed.items() if name in named}
-        return on_inputs(program, {name: to_wire(x) for name, x in changed.items()})
+        return on_inputs(program, {name: x for name, x in program.inputs.items() if name in named})
     if verdict.invalid:
         return None
     if program.infer:

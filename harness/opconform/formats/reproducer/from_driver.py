@@ -76,6 +76,7 @@ def from_driver(check: Caller, failure: Failure, own: Lowered) -> Program:
     ]
     return Program(
         call=binding_of(own),
+        inputs=own.call.inputs,
         imports=[*driver.imports, "import numpy as np"],
         environment={**ONE_THREAD, **backend.environment},
         setup=[*setup, spelled("start")],

@@ -62,6 +62,7 @@ def in_onnx(request: Request) -> Program:
     ]
     return Program(
         call="\n".join(node_lines(graph)),
+        inputs=request.lowered.call.inputs,
         setup=setup,
         run=[*run, f"{'result' if listed else '[result]'} = {outputs}"],
         infer=infer if request.task.inference else [],

@@ -1,6 +1,7 @@
 """Writes a call of torch, TensorFlow, JAX or Keras as its users do."""
 
 import ast
+import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -218,7 +219,7 @@ def in_python(request: Request) -> Program:
     if "with_full_type" in call.program or any(map(_has_a_signed_nan, tensors)):
         raise NoPlainForm
     variables, body, expression = _binding(request, idiom)
-    first_step = len(body) - request.lowered.template.source.count("\n")
+    first_step = len(body) + 1 - len(ast.parse(request.lowered.template.source).body)
     before, steps = body[:first_step], body[first_step:]
 
     def calling(function: str) -> list[str]:
@@ -242,7 +243,7 @@ def in_python(request: Request) -> Program:
         setup += idiom.tensor(name, x)
     setup += variables
     if infer or not backend.run.eager:
-        lines = (f"    {line}" for line in (*body, f"return {expression}"))
+        lines = (textwrap.indent(line, "    ") for line in (*body, f"return {expression}"))
         setup += ["", f"def model({', '.join(inputs)}):", *lines, ""]
     reading, listed = idiom.reading, False if request.bare else None
     if backend.driver == "litert":  # whose interpreter gives a list of NumPy's arrays
@@ -253,6 +254,7 @@ def in_python(request: Request) -> Program:
         reading = replace(reading, array="{}.resolve_conj().resolve_neg().numpy()")
     return Program(
         call="\n".join([*steps, expression]),
+        inputs=inputs,
         setup=setup,
         run=run,
         infer=infer,
@@ -280,7 +282,7 @@ def _binding(request: Request, idiom: _Idiom) -> tuple[list[str], list[str], str
     call = request.lowered.call
     assert isinstance(call.program, str)
     tree = ast.parse(call.program)
-    _, model = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+    _, model, *_ = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
     constants = {n.removesuffix("_data"): x for n, x in call.values.items() if type(x) is Tensor}
     spelled = {n: _spelled(v, idiom) for n, v in call.values.items() if type(v) is not Tensor}
     short = {name: text for name, text in spelled.items() if len(text) <= _LONGEST_INLINE}

@@ -6,6 +6,7 @@ from typing import Any
 
 from opconform.backends.backend import Backend, Task
 from opconform.backends.calls import Lowered
+from opconform.worker.protocol import Tensor
 
 # Up to this size no kernel splits its work, so a script need not set the number of threads.
 MOST_UNTHREADED = 64
@@ -68,6 +69,7 @@ class Program:
 
     Attributes:
         call: The framework's call alone, for a reader.
+        inputs: The tensors that the call is fed.
         imports: Those that it needs beyond the modules that `script` knows by their usual names.
         earlier: The other calls that a failure needs first.
         run: Sets ``result``, and ``infer`` sets ``inferred``.
@@ -77,6 +79,7 @@ class Program:
     """
 
     call: str
+    inputs: Mapping[str, Tensor]
     setup: Sequence[str]
     run: Sequence[str]
     infer: Sequence[str]

@@ -74,7 +74,9 @@ def option_facts(plan: Plan, baseline: str) -> Facts:
         "--dtype": " ".join(plan.dtypes),
         "--exclude": " ".join(sorted(excluded)),
         "--check": " ".join(plan.checks),
-        "--cases": str(plan.cases) + f", {plan.graphs} for a motif" * bool(plan.motifs),
+        "--cases": ", ".join(
+            [str(plan.cases), *(f"{n} for {k}" for k, n in plan.other_cases.items())]
+        ),
         "--seed": str(plan.seed),
         "--share": plan.share,
         "--timeout": f"{plan.timeout:g}",

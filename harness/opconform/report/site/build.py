@@ -11,8 +11,8 @@ from opconform.backends.table import BACKENDS
 from opconform.model.defect import Defect
 from opconform.model.dtypes import DTYPES
 from opconform.model.finding import Finding
-from opconform.model.plan import is_motif
-from opconform.model.vocabulary import THEN, CheckName
+from opconform.model.plan import check_of
+from opconform.model.vocabulary import DERIVED, THEN, CheckName
 from opconform.report import templates
 from opconform.report.rendering import render, slug
 from opconform.report.site import charts
@@ -22,6 +22,7 @@ from opconform.report.site.survey import OpSurvey, Row, Survey
 from opconform.report.site.table import SupportCell, cells_of, machine_files
 from opconform.report.support import Support
 from opconform.report.tables import defects_csv
+from opconform.report.totals import subjects_in_words
 from opconform.scrubbing.scrubber import Scrubber
 from opconform.spec.files import BUILT_IN
 from opconform.spec.spec import Spec
@@ -83,10 +84,12 @@ def _files(survey: Survey, catalogue: Catalogue) -> Iterator[tuple[str, str]]:
     lines, cells = [], list[SupportCell]()
     for found in survey.ops():
         spec = catalogue.spec(found.op)
-        motif = catalogue.motifs.get(found.op) if is_motif(found.op) else None
-        lines.append(_line(found, spec, scrub))
+        motif = catalogue.motifs.get(found.op) if check_of(found.op) is CheckName.GRAPHS else None
+        op = _op_of(found.op)
+        lines.append(_line(found, catalogue.spec(op), scrub))
         cells += cells_of(found)
         values = _op(found, spec, survey.defects) | {"motif": motif and motif.spec.file}
+        values["kindred"] = _kindred(op, survey)
         yield f"ops/{slug(found.op)}.html", page("op.html.jinja", root="../", **values)
         yield from (file for each in found.shown for file in each.files())
     trends = {
@@ -97,7 +100,11 @@ def _files(survey: Survey, catalogue: Catalogue) -> Iterator[tuple[str, str]]:
     dtypes = [name for name in DTYPES if any(name in line.dtypes for line in lines)]
     modes = {name: BACKENDS.get(name.partition("@")[0]) for name in survey.backends}
     dialects = {name: each.dialect if each else "onnx" for name, each in modes.items()}
-    yield "index.html", page("index.html.jinja", lines=lines, dtypes=dtypes, dialects=dialects)
+    matrix = {"lines": lines, "dtypes": dtypes, "dialects": dialects}
+    yield (
+        "index.html",
+        page("index.html.jinja", subjects=subjects_in_words(survey.summaries), **matrix),
+    )
     yield from change_files(survey, page)
     yield "changes.html", page("changes.html.jinja", trends=trends)
     yield "method.html", page("method.html.jinja")
@@ -125,9 +132,20 @@ def _line(found: OpSurvey, spec: Spec | None, scrub: Scrubber) -> _Line:
 
 def _family(op: str, spec: Spec | None) -> str:
     """The family to show for an op: "other" for a user's own, whose folder's name is private."""
-    if is_motif(op):
-        return CheckName.GRAPHS
+    if (check := check_of(op)) is not CheckName.VALUES:
+        return check
     return spec.family if spec and spec.source.path.is_relative_to(BUILT_IN) else "other"
+
+
+def _op_of(subject: str) -> str:
+    return subject.partition(".")[2] if check_of(subject) in DERIVED else subject
+
+
+def _kindred(op: str, survey: Survey) -> dict[str, tuple[str, dict[str, Support]]]:
+    """By check, the subject that is made of an op and the verdicts on it, if they were run."""
+    subjects = {CheckName.VALUES: op, **{check: f"{check}.{op}" for check in DERIVED}}
+    found = {check.value: (name, survey.verdicts_on(name)) for check, name in subjects.items()}
+    return {check: each for check, each in found.items() if each[1]}
 
 
 def _calling(op: str, defect: Defect) -> Finding | None:

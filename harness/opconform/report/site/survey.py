@@ -97,15 +97,24 @@ class Survey:
         sources = {source for cell, source in cells if cell[0] == backend}
         return sorted({source.version(backend) for source in sources} - {""})
 
-    @cached_property
+    @property
     def defects(self) -> tuple[Defect, ...]:
-        """The defects of all backends. A defect may span ops, so all are read for it first."""
-        findings, counts = list[Finding](), dict[Cell, Counts]()
+        return self._overview[0]
+
+    def verdicts_on(self, subject: str) -> dict[str, Support]:
+        """By backend, the worst verdict on a subject. Empty if no run had it."""
+        return self._overview[1].get(subject, {})
+
+    @cached_property
+    def _overview(self) -> tuple[tuple[Defect, ...], dict[str, dict[str, Support]]]:
+        """The defects and the verdicts. One op's page shows those of others, so all are read."""
+        findings, counts, verdicts = list[Finding](), dict[Cell, Counts](), {}
         for found in self._read():
             findings += (each.finding for each in found.shown)
+            verdicts[found.op] = {backend: row.verdict for backend, row in found.rows.items()}
             for backend, row in found.rows.items():
                 counts |= {(backend, found.op, d): each.counts for d, each in row.cells.items()}
-        return defects_of(findings, counts)
+        return defects_of(findings, counts), verdicts
 
     def defects_on(self, backend: str) -> list[Defect]:
         return [each for each in self.defects if backend in each.backends]

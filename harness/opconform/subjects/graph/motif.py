@@ -95,7 +95,7 @@ class Motif(Graphs):
         own = not passes or target.facts.get("optimiser") in passes
         share = budget.share if own else budget.share * budget.foreign
         size = _FEWEST if self.spec.file.chain else max(len(self._singles), _FEWEST)
-        reach = 2 * share * (size + 1) * max(len(indices) / defaults.GRAPHS, 1)
+        reach = 2 * share * (size + 1) * max(len(indices) / defaults.OTHER_CASES[self.check], 1)
 
         def turn(index: int) -> float:
             dtype = self.dtypes.dtype_at(index)

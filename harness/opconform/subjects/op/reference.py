@@ -33,7 +33,7 @@ def expectation_of(spec: Spec, case: Case, target: Target) -> Expectation:
     key: tuple[object, ...] = (spec,)
     differences: tuple[Difference, ...] = ()
     if stated:
-        differences = tuple(each for each in stated if each.when is None or each.when(scope))
+        differences = _applying(stated, scope)
         # Options may depend on the backend.
         key += tuple((id(d), *(repr(v(scope)) for v in d.options.values())) for d in differences)
     if key not in memo:
@@ -43,6 +43,17 @@ def expectation_of(spec: Spec, case: Case, target: Target) -> Expectation:
     if stated:
         memo[spec, target] = memo[key]
     return memo[key]
+
+
+def options_for(spec: Spec, case: Case, target: Target) -> dict[str, Any]:
+    """The keyword arguments that the target's documented differences give the reference."""
+    scope = scope_for(case, target)
+    differences = _applying(spec.differences.get(target.dialect, ()), scope)
+    return {name: value(scope) for each in differences for name, value in each.options.items()}
+
+
+def _applying(stated: Sequence[Difference], scope: Scope) -> tuple[Difference, ...]:
+    return tuple(each for each in stated if each.when is None or each.when(scope))
 
 
 @dataclass

@@ -16,6 +16,7 @@ from ..protocol import BindingFault, Inferred, Tensor, Unsupported, read_back
 
 def start(*, engine: str, device: str = "cpu") -> dict[str, Any]:
     framework = import_module(engine)
+    globals()["tf" if engine == "tensorflow" else engine] = framework  # which takes the derivatives
     # On any backend, Keras would spend seconds and 500 MB on importing it, if it is installed.
     sys.modules.setdefault("tensorflow", None)  # type: ignore[arg-type]
     keras.config.disable_traceback_filtering()

@@ -75,6 +75,8 @@ def run_together(
         ], torch.compiler.is_compiling()
 
     torch._dynamo.reset()
+    while torch.autograd.forward_ad._current_level >= 0:  # which a failed trace has left open
+        torch.autograd.forward_ad.exit_dual_level()
     operands = [[with_dynamic_axes(x, device) for x in inputs.values()] for _, inputs in cases]
     options = {disabled: False} if disabled else None
     function = torch.compile(whole, fullgraph=True, backend="inductor", options=options)

@@ -52,6 +52,8 @@ def dtype_name(tensor: Any) -> str:
 
 def from_torch(tensor: Any) -> Tensor:
     wide = tensor.float() if tensor.dtype == torch.bfloat16 else tensor
+    if wide._is_zerotensor():  # a tangent that forward mode knows to be zero has no memory
+        wide = wide.clone()
     if wide.requires_grad or wide.is_cuda or wide.is_conj() or wide.is_neg():
         wide = wide.detach().cpu().resolve_conj().resolve_neg()
     return Tensor(dtype_name(tensor), wide.numpy())

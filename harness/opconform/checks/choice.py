@@ -1,0 +1,18 @@
+"""Picks the check that a subject's results are given to."""
+
+from opconform.backends.process import Worker
+from opconform.checks.derived import DerivedCheck
+from opconform.checks.graphs import GraphCheck
+from opconform.checks.values import ValueCheck
+from opconform.subjects.derived import Derived
+from opconform.subjects.graph.subject import Graphs
+from opconform.subjects.subject import Subject
+
+
+def check_for(subject: Subject, worker: Worker) -> ValueCheck:
+    """The check of a subject's results on a backend."""
+    if isinstance(subject, Graphs):
+        return GraphCheck(subject, worker)
+    if isinstance(subject, Derived):
+        return DerivedCheck(subject, worker)
+    return ValueCheck(subject, worker)

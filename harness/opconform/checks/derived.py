@@ -1,0 +1,42 @@
+"""The check of gradients and call forms: one fails only if the op's own call passes."""
+
+from collections.abc import Sequence
+
+from opconform.checks.values import ValueCheck
+from opconform.model.case import Case
+from opconform.model.observation import Misused, Observation, Raised, Refused
+from opconform.model.presentation import form_of
+from opconform.model.vocabulary import Kind, Outcome
+from opconform.oracle.verdict import Verdict
+from opconform.subjects.derived import Derived
+
+
+class DerivedCheck(ValueCheck):
+    """Checks a call that is made of an op's own. What that does wrong belongs to the op."""
+
+    subject: Derived
+
+    def _on_valid(self, case: Case, observation: Observation) -> Verdict:
+        raised = observation.message if isinstance(observation, Raised | Misused) else ""
+        if raised and self.subject.declines(case, self.target, raised):
+            observation = Refused(raised)
+        return super()._on_valid(case, observation)
+
+    def _verdicts(self, cases: Sequence[Case]) -> list[Verdict]:
+        verdicts = super()._verdicts(cases)
+        for position, (case, verdict) in enumerate(zip(cases, verdicts, strict=False)):
+            if (verdict.kind or verdict.fault) and form_of(case):
+                controls = super()._verdicts(self.subject.controls(case, self.target))
+                excuses = (_excuse(verdict, own) for own in controls)
+                verdicts[position] = next(filter(None, excuses), verdict)
+        return verdicts
+
+
+def _excuse(verdict: Verdict, own: Verdict) -> Verdict | None:
+    """What becomes of a failure, unless the op's own call shows that it is the form's."""
+    slighter = own.kind is Kind.ACCURACY and verdict.kind is not Kind.ACCURACY
+    if own.outcome is Outcome.PASSED or slighter:
+        return None
+    if own.outcome is Outcome.UNSUPPORTED or own.fault:
+        return own
+    return Verdict(Outcome.INCONCLUSIVE, detail=f"the op's own call does not pass: {own.detail}")

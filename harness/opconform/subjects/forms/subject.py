@@ -1,0 +1,268 @@
+"""An op's call forms as a `Subject`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from opconform_specs import limits
+
+from opconform.errors import UsageError
+from opconform.generate.cases import draw_in, redraw
+from opconform.generate.strata import ShapeClass, Stratum
+from opconform.generate.values import PLAIN, classes_for
+from opconform.model.case import Case
+from opconform.model.cycle import DtypeCycle
+from opconform.model.dtypes import DTYPES
+from opconform.model.observation import Refused
+from opconform.model.presentation import DrawContext, formless
+from opconform.model.randomness import RandomSource
+from opconform.model.target import Target
+from opconform.model.triggers import TRANSPOSED_VIEW, VIEW
+from opconform.model.vocabulary import CheckName, Form, Reach
+from opconform.oracle.expectation import Expectation
+from opconform.presentations import call_form
+from opconform.presentations.call_form import CallForm
+from opconform.presentations.strided import Strided
+from opconform.spec.template import Template
+from opconform.subjects.derived import Binding, Derived, Program
+from opconform.subjects.forms import retyping
+from opconform.subjects.forms.programs import batches_of, eval_view, program_for, view_of
+from opconform.subjects.op.pointwise import STANDARD
+from opconform.subjects.op.subject import Op
+from opconform_reference.answer import Array
+from opconform_reference.precision import float_format, is_float, is_half, is_inexact
+
+_S = ShapeClass
+# The shapes of a dtype's cases in turn, and whether they have special values.
+_SLOTS = (
+    *((_S.SMALL, False), (_S.VECTOR, True), (_S.HIGH_RANK, False), (_S.SMALL, True)),
+    *((_S.THREADED, False), (_S.UNIT, False), (_S.VECTOR, False), (_S.SMALL, False)),
+    *((_S.EMPTY, False), (_S.SCALAR, False), (_S.SMALL, False)),
+)
+_OTHER_ROWS = 2
+_NUMBERS = {"b": "bool", "i": "int64", "u": "int64", "c": "complex128"}  # or else float64
+_WIDER = ("float32", "float32", "float64")
+_LIKELY_OTHERS = (*_WIDER, "int64", "int32")
+# Mixed precision is where dtypes meet most.
+_WEIGHTS = {"float32": 4, "float16": 3, "bfloat16": 2, "int32": 2, "int64": 2}
+# A framework may refuse these, since its docs promise them for some ops only, or for none.
+_REFUSABLE = (Form.ALIASED, Form.SCALAR, Form.MIXED)
+
+
+class Forms(Derived):
+    """The other ways to write an op's call, each held to the reference as the plain one is."""
+
+    check = CheckName.FORMS
+
+    def __init__(self, op: Op) -> None:
+        super().__init__(op)
+        self.summary = f"The call forms of {op.name}."
+        self.dtypes = DtypeCycle({name: _WEIGHTS.get(name, 1) for name in op.dtypes.names})
+
+    @staticmethod
+    def why_not(op: Op) -> str:
+        """Why an op has no forms to check, or nothing if it has."""
+        return "" if op.spec.passes_tensors else "It passes no tensor."
+
+    def _slot(self, index: int) -> tuple[ShapeClass, bool]:
+        return _SLOTS[self.dtypes.position_at(index) % len(_SLOTS)]
+
+    def reach(self, seed: int, index: int) -> Reach:
+        shape, special = self._slot(index)
+        return Reach.LONG if shape.is_long else Reach.SPECIAL if special else Reach.ORDINARY
+
+    @np.errstate(all="ignore")
+    def draw(self, seed: int, index: int) -> Case:
+        random, dtype = RandomSource(self.name, seed, index), self.dtypes.dtype_at(index)
+        shape, special = self._slot(index)
+        values = random.one_of(classes_for(DTYPES[dtype])) if special else PLAIN
+        stratum = Stratum(dtype, shape, values, self.dtypes.position_at(index), index + seed)
+        case, _ = draw_in(self.spec, seed, stratum, random)
+        if case.operands and random.chance(0.25):
+            context = DrawContext(random, {}, Strided.tag, not special, False)
+            case = Strided.set(case, Strided.draw(case, context))
+        for form in random.shuffled(list(self._forms(case, random))):
+            made = self._with_a_number(case, form, random) if form.dtype else case
+            if settled := made and self.settled(CallForm.set(made, form)):
+                return settled
+        return CallForm.set(case, CallForm(Form.OUT, ()))
+
+    def _forms(self, case: Case, random: RandomSource) -> Iterator[CallForm]:
+        """A draw of each form that may suit a case. Those with more to vary come twice."""
+        outputs = self.op.expect(case, STANDARD).outputs
+        results, names = [(x.dtype, x.value.shape) for x in outputs], list(case.operands)
+        for _ in range(2):
+            yield CallForm(
+                Form.OUT, (), random.one_of(("", call_form.STEPPED, call_form.TRANSPOSED))
+            )
+            if names:
+                chosen = names if random.chance(0.4) else random.some_of(names)
+                layout = call_form.LAST_AXIS if random.chance(0.25) else ""
+                mapped = tuple(name for name in names if name in chosen)
+                yield CallForm(Form.VMAP, mapped, layout, row=random.between(0, _OTHER_ROWS))
+        if fitting := [n for n, x in case.operands.items() if [(x.dtype, x.shape)] == results]:
+            yield CallForm(Form.IN_PLACE, ())
+            yield CallForm(Form.ALIASED, (random.one_of(fitting),))
+            if others := [name for name in retyping.peers(case) if name != fitting[0]]:
+                layout = random.one_of((VIEW, VIEW, TRANSPOSED_VIEW))
+                yield CallForm(Form.ALIASED, (fitting[0], random.one_of(others)), layout)
+        if len(peers := retyping.peers(case)) > 1 and self.pointwise:
+            for form in (Form.SCALAR, Form.SCALAR, Form.MIXED, Form.MIXED, Form.MIXED, Form.VMAP):
+                yield _retyped(case.dtype, form, random.one_of(peers), random)
+
+    def _with_a_number(self, case: Case, form: CallForm, random: RandomSource) -> Case | None:
+        """The case with no axes left in the retyped operand, where the form or chance wants it."""
+        name = form.operands[0]
+        if not case.operands[name].ndim or (
+            form.form is Form.MIXED and not form.values and random.chance(0.5)
+        ):
+            return case
+        if name not in case.choices:
+            return None
+        choices = {**case.choices, name: case.choices[name]._replace(values=())}
+        return redraw(self.spec, case, choices=choices)
+
+    def settled(self, case: Case) -> Case | None:
+        form = _form_of(case)
+        if form.dtype and form.operands[0] not in retyping.peers(case):
+            return None
+        if form.form is Form.SCALAR and case.operands[form.operands[0]].ndim:
+            return None
+        if form.values == call_form.BEYOND_RANGE and not _reaches_further(form.dtype, case.dtype):
+            return None
+        if form.form is Form.VMAP:
+            rows = [self._other_row(case, form, n) for n in range(1, _OTHER_ROWS + 1)]
+            stacks = (np.stack([row[name] for row in rows]) for name in form.operands)
+            return CallForm.set(case, replace(form, rows=tuple(stacks)))
+        return self._viewing(case, form) if form.form is Form.ALIASED and form.layout else case
+
+    def _other_row(self, case: Case, form: CallForm, attempt: int) -> dict[str, Array]:
+        """Other values for the mapped operands, if they make a like call; or else their own."""
+        kept = {name: x for name, x in case.operands.items() if name not in form.operands}
+        other = self.op.with_values(case, kept, attempt)
+
+        def frame(call: Case) -> str:
+            parts = {n: x.tobytes() if n in kept else x.shape for n, x in call.operands.items()}
+            due = self.op.expect(call, STANDARD)
+            return repr((call.arguments_with(parts), due.shapes, due.may_raise))
+
+        return other.operands if other and frame(other) == frame(case) else case.operands
+
+    def _viewing(self, case: Case, form: CallForm) -> Case | None:
+        """The case in which the second operand has the values of its view of the first."""
+        whole, other = (case.operands[name] for name in form.operands)
+        if (view := view_of(whole.shape, other.shape, form.layout)) is None:
+            return None
+        operands = case.operands | {form.operands[1]: eval_view(whole, view)}
+        new = self.op.with_values(case, operands)
+        same = new and all(x.tobytes() == new.operands[n].tobytes() for n, x in operands.items())
+        return new if same else None
+
+    def fitted(self, case: Case) -> Case:
+        case, form = super().fitted(case), _form_of(case)
+        shapes = [np.shape(rows)[1:] for rows in form.rows]
+        if form.form is Form.VMAP and shapes != [case.operands[n].shape for n in form.operands]:
+            raise UsageError("each mapped operand needs other rows of its own shape")
+        if self.settled(case) is None:
+            raise UsageError(f"the arguments do not fit: {', '.join(form.in_words())}")
+        return case
+
+    def _promoted(self, case: Case, target: Target) -> str | None:
+        """The dtype in which the target computes a case, if it is one of the op's."""
+        form = _form_of(case)
+        dtype = retyping.promoted(case, form, target.dialect) if form.dtype else case.dtype
+        return dtype if dtype in self.spec.dtypes else None
+
+    def own_call(self, case: Case, target: Target) -> Case:
+        form, dtype = _form_of(case), self._promoted(case, target)
+        return retyping.in_dtype(case, form, dtype) if form.dtype and dtype else formless(case)
+
+    def controls(self, case: Case, target: Target) -> list[Case]:
+        """Each row of a batch; or all at once, since a pointwise kernel may err only if long."""
+        form, own = _form_of(case), self.own_call(case, target)
+        if not (form.form is Form.VMAP and self.pointwise) or form.dtype:
+            return [own, *map(formless, _other_rows(case, form))]
+        rank = max(x.ndim for x in case.operands.values())
+        batches = {
+            name: np.expand_dims(batch, tuple(range(1, rank + 2 - batch.ndim)))
+            for name, batch in batches_of(form, case.operands).items()
+        }
+        return [own, own.with_operands(batches)]
+
+    def program(self, case: Case, target: Target, binding: Binding) -> Program | str:
+        form = _form_of(case)
+        if self._promoted(case, target) is None:
+            return f"it has no rule for {case.dtype} with {form.dtype}"
+        if form.dtype and retyping.has_subnormals(case, form):
+            return "a cast may take subnormal numbers for zero"
+        if form.dtype and not binding.tensors.keys() >= set(retyping.peers(case)):
+            return "the binding does not pass each operand as a tensor"
+        if form.form not in (Form.VMAP, Form.SCALAR, Form.MIXED) and target.dialect != "torch":
+            return "its tensors cannot be written to"
+        if not all(_is_alike(binding, self.op.binding(x, target)) for x in _other_rows(case, form)):
+            return "the rows of the batch need different calls"
+        due = self.op.expect(self.own_call(case, target), target)
+        return program_for(case, form, binding, due, eager=target.facts["eager"])
+
+    def expect_form(self, case: Case, target: Target) -> Expectation:
+        form, dtype = _form_of(case), self._promoted(case, target)
+        if form.dtype and dtype:
+            return retyping.expectation_of(self.op, case, form, target, dtype)
+        return self.op.expect(case, target)
+
+    def declines(self, case: Case, target: Target, message: str) -> bool:
+        if (form := CallForm.of(case)) is None:
+            return False
+        natives = self.spec.native_names.get(target.dialect, ())
+        seldom = limits.SELDOM_MAPPED.get(target.dialect, set()).intersection(natives)
+        if form.form in _REFUSABLE or form.dtype or seldom:
+            return not re.search(limits.OWN_SLIP, message)
+        lacking = any(re.search(each, message) for each in limits.NO_SUCH_FORM)
+        return lacking or super().declines(case, target, message)
+
+    def tags(self, case: Case) -> tuple[str, ...]:
+        form, tags = CallForm.of(case), super().tags(case)
+        if form is None or form.form is Form.SCALAR or not form.dtype:
+            return tags
+        return tags if case.operands[form.operands[0]].ndim else ("0-d", *tags)
+
+    def without(self, case: Case, tag: str) -> Case | None:
+        return None if tag == "0-d" else super().without(case, tag)
+
+
+def _retyped(own: str, form: Form, name: str, random: RandomSource) -> CallForm:
+    """A form in which an operand has another dtype, and now and then values that need it."""
+    if form is Form.SCALAR:
+        kind = DTYPES[own].kind if random.chance(0.7) else random.one_of("biifffc")
+        dtype = _NUMBERS.get(kind, "float64")
+    else:
+        likely = _WIDER if is_half(DTYPES[own]) else _LIKELY_OTHERS
+        dtype = random.one_of([x for x in (likely if random.chance(0.7) else DTYPES) if x != own])
+    values = ""
+    if is_inexact(DTYPES[dtype]) and random.chance(0.75):
+        beyond = _reaches_further(dtype, own) and random.chance(0.6)
+        values = call_form.BEYOND_RANGE if beyond else call_form.INEXACT
+    return CallForm(form, (name,), dtype=dtype, values=values)
+
+
+def _reaches_further(dtype: str, other: str) -> bool:
+    """Whether both are floats, and the first has the larger range."""
+    wide, narrow = DTYPES[dtype], DTYPES[other]
+    both = is_float(wide) and is_float(narrow)
+    return both and float_format(wide).max_exponent > float_format(narrow).max_exponent
+
+
+def _other_rows(case: Case, form: CallForm) -> Iterator[Case]:
+    for rows in zip(*form.rows, strict=True) if not form.dtype else ():
+        yield case.with_operands(dict(zip(form.operands, map(np.asarray, rows), strict=True)))
+
+
+def _is_alike(binding: Binding, other: tuple[Template, object] | Refused) -> bool:
+    return not isinstance(other, Refused) and other[0] is binding.template
+
+
+def _form_of(case: Case) -> CallForm:
+    form = CallForm.of(case)
+    assert form is not None
+    return form

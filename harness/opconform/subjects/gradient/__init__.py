@@ -1,0 +1,1 @@
+"""An op's derivatives as a subject. Their oracle is differences of the op's reference."""

@@ -1,0 +1,163 @@
+"""The Jacobian of a case by differences, with the error that an honest framework may have in it.
+
+An entry J may be off by its doubt, which covers the differences, a kink, and an argument that is
+off by the dtype's rounding. To that comes u times the size of the terms of a formula for J:
+
+- J itself, for the formula's own roundings;
+- the result's error bound, over the length in which the result changes and in proportion to J,
+  since most formulas reuse the result or repeat its steps;
+- 1, to which terms such as those of 1 - tanh(x)^2 cancel, unless the spec has `scale: own`;
+- the largest entry of the column, of which a dense solve leaves a trace where there are zeros.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from opconform.subjects.gradient.differences import Sample, Slope, Steps, power_of_two, slope_of
+from opconform.subjects.gradient.function import Function, Point
+from opconform_reference.answer import Array
+
+# Steps, relative to the coordinate, that balance truncation and noise for each order.
+_STEPS = {1: 2.0**-17, 2: 2.0**-11}
+_BELOW_ANY_EPSILON = 2.0**-34  # times the usual step, at an exact zero
+_APART = 16  # steps that are nearer each other than this are not both tried
+_OF_A_PERIOD, _LEAST_STEP = 2.0**-7, 2.0**-44
+# The roundings of a formula, of its terms and of a saturated result; and the most that it inherits
+# from the result. Half precision is computed in float32, and rounded between the steps only.
+_ROUNDINGS, _HALF_ROUNDINGS = (32, 8, 32, 1024), (6, 1, 4, 16)
+_HALF, _SINGLE = 2.0**-11, 2.0**-24
+_FINEST = 2.0**-34  # the differences are in float64 themselves, and cannot judge its last digits
+
+
+class Entries(NamedTuple):
+    """Derivatives of each result. The error is NaN where there is none, and ``kink`` counts."""
+
+    value: Array
+    error: Array
+    kink: Array
+
+
+@dataclass(frozen=True)
+class Jacobian:
+    """The derivatives of a function at a point.
+
+    Attributes:
+        point: The operands that move. If the op is ``pointwise``, they are flat and broadcast,
+            and all elements move at once, each by a step of its own.
+        roundoff: That of the coarsest dtype in the case.
+        periods: For each operand, the widths that a step has to stay far below.
+        reach: A length over which to test for a straight line, if at all.
+        floats: All the floating operands, laid out as ``point`` is.
+        picks: Whether a result may be any of several equal elements.
+        relative: Whether the spec holds a small result to its own size, and not to that of 1.
+    """
+
+    function: Function
+    point: Point
+    centres: tuple[Sample, Sample]
+    order: int
+    roundoff: float
+    pointwise: bool
+    periods: Mapping[str, Array]
+    reach: float | None
+    floats: Point
+    picks: bool
+    relative: bool
+
+    def columns(self, name: str, place: int | None) -> list[Entries]:
+        """The derivatives by an element's real part, and by any imaginary one.
+
+        For a pointwise op there is no ``place``: each result has its own element.
+        """
+        x, at = self.point[name], np.s_[:] if place is None else place
+        unit = np.zeros(x.size)
+        unit[at] = 1
+        period = self.periods[name].ravel()[at]
+        steps = self._steps(abs(x.ravel()[at]), abs(x), period)
+        parts = (1, 1j) if x.dtype.kind == "c" else (1,)
+        slopes = (self._slope({name: part * unit.reshape(x.shape)}, steps) for part in parts)
+        return [self._entries(self._with_ties(each, x.ravel()[at]), steps) for each in slopes]
+
+    def along(self, direction: Point) -> Entries:
+        """The derivatives along a direction in which many elements move."""
+        sizes, periods = self._stacked(self.point), self._stacked(self.periods)
+        steps = self._steps(self.least(), sizes.ravel(), periods.min(0, initial=np.inf))
+        return self._entries(self._slope(direction, steps), steps)
+
+    def least(self) -> Array:
+        """The size of the smallest coordinate that is not zero, and 1 at most."""
+        sizes = self._stacked(self.point)
+        return np.asarray(sizes.min(0, initial=1, where=sizes > 0))
+
+    def inner_step(self) -> Array:
+        """The step of the inner difference of a second derivative."""
+        periods = self._stacked(self.periods).min(0, initial=np.inf)
+        return power_of_two(np.minimum(self.least(), periods) * _STEPS[2] / 4)
+
+    def _stacked(self, arrays: Point) -> Array:
+        """The sizes of all that moves a result, along the first axis."""
+        sizes = [abs(x).ravel() for x in arrays.values()]
+        return np.stack(sizes) if self.pointwise else np.concatenate(sizes)
+
+    def _steps(self, position: Array, operand: Array, period: Array) -> Steps:
+        largest = position if self.pointwise else operand.max(initial=0)
+        rounding = 4 * self.roundoff * position
+        own = np.where(position > 0, position, self.least())
+        if self.pointwise and self.order == 1:
+            length = np.maximum(own, 1)
+        else:
+            length = own if self.order == 1 else np.minimum(own, 1)
+        below = np.where(position > 0, own, own * (_BELOW_ANY_EPSILON if self.order == 1 else 1))
+        scales = (below, own, np.maximum(own, largest), np.maximum(largest, 1))
+        usual = (np.minimum(each * _STEPS[self.order], _OF_A_PERIOD * period) for each in scales)
+        if self.pointwise and len(self.floats) > 1:
+            # Another operand may put a whole slope within |x| of zero, as in x ** 1e-20.
+            usual = (np.minimum(each, own / 32) for each in usual)
+        ladder = _distinct(np.maximum(each, np.minimum(rounding, period / 8)) for each in usual)
+        # Double precision has no step left within the period, or the dtype's rounding fills it.
+        lost = (_OF_A_PERIOD * period < _LEAST_STEP * position) | ~(rounding <= period / 8)
+        return Steps(list(ladder), position, np.where(lost, np.nan, rounding), length, self.reach)
+
+    def _slope(self, direction: Point, steps: Steps) -> Slope:
+        def line(step: Array, fine: bool) -> Sample:
+            moved = {name: self.point[name] + step * x for name, x in direction.items()}
+            return self.function({**self.point, **moved}, fine)
+
+        return slope_of(line, self.centres, steps)
+
+    def _with_ties(self, slope: Slope, element: Array) -> Slope:
+        """The slope, where one of several equal elements is picked.
+
+        No step of one element moves the middle one of three, and yet it may get the derivative.
+        """
+        if not (self.picks and self.order == 1):
+            return slope
+        equal = self._stacked({name: x == element for name, x in self.floats.items()}).sum(0)
+        tied = (self.centres[0].value == element) & (equal > 1)
+        value, doubt = (np.where(tied, 0.5, each) for each in (slope.value, slope.doubt))
+        return slope._replace(value=value, doubt=doubt, kink=slope.kink | tied)
+
+    def _entries(self, slope: Slope, steps: Steps) -> Entries:
+        own, terms, saturated, most = _HALF_ROUNDINGS if self.roundoff >= _HALF else _ROUNDINGS
+        centre = self.centres[0]
+        result = abs(centre.value).astype(np.float64)
+        inherited = np.fmin(centre.size / result, most) * (centre.size > 0) * abs(slope.value)
+        unit = (np.minimum(result, 1) if self.relative else 1) * (centre.size > 0) * slope.moves
+        size = own * abs(slope.value) + terms * (slope.size + inherited) + saturated * unit
+        error = slope.doubt + max(self.roundoff, _FINEST) * self.order * size
+        if not self.pointwise:
+            largest = abs(slope.value).max(initial=0, where=np.isfinite(error))
+            error += terms * min(self.roundoff, _SINGLE) * largest * centre.size.any()
+        error = np.where(np.isnan(steps.rounding), np.nan, error)
+        return Entries(slope.value, error, slope.kink)
+
+
+def _distinct(steps: Iterator[Array]) -> Iterator[Array]:
+    last = power_of_two(next(steps))
+    yield last
+    for step in map(power_of_two, steps):
+        if (step > _APART * last).any():
+            yield (last := step)
