@@ -31,6 +31,10 @@ domain:
 accuracy:
   bound: Ten roundings of each term of the usual formula, and those of the sum.
 scale: unit
+gradient:
+  fixed: [weight, pos_weight]
+  # Frameworks bound the gradient near 0 and 1 on purpose, as by EPSILON in aten/src/ATen/native/Loss.cpp.
+  into: {x: "x if from_logits else np.clip(x, 2**-7, 1 - 2**-7)"}
 bindings:
   torch:
     - when: from_logits

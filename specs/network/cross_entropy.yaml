@@ -21,6 +21,11 @@ domain:
 accuracy:
   bound: The roundings of x - max, of the exponentials, their sum and its logarithm, and those of the sums of losses.
 scale: unit
+gradient:
+  fixed: weight
+  # Each row must be a probability distribution, or TensorFlow's gradient "will be incorrect":
+  # https://www.tensorflow.org/api_docs/python/tf/nn/softmax_cross_entropy_with_logits
+  into: {probabilities: "probabilities / probabilities.astype(float).sum(1, keepdims=True)"}
 bindings:
   torch:
     - when: log_prob

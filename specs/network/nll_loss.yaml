@@ -9,6 +9,7 @@ require:
   - batch * classes * prod(rest) <= 20_000
 accuracy:
   bound: The rounding of each weighted loss, and those of the sums.
+gradient: {fixed: weight}
 bindings:
   torch: >-
     F.nll_loss(x, target.long(), weight, ignore_index=-100 if ignore_index is None else ignore_index,

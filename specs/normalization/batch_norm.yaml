@@ -22,6 +22,9 @@ returns: "[x.dtype, mean.dtype, mean.dtype] if momentum else x.dtype"
 accuracy:
   bound: That of x * a + b, with every step rounded. In training, that of instance_norm.
 scale: unit
+gradient:   # the moments are statistics, which are neither trained nor differentiated
+  fixed: [mean, variance]
+  arbitrary: [false, true, true]
 bindings:
   torch:
     - when: training and x.size == x.shape[1]

@@ -18,6 +18,11 @@ domain:
   - p >= 1
 accuracy:
   bound: That of a sum of powers, carried through the root.
+gradient:
+  cone: true
+  # Where a window sums to zero, torch "will set the gradient to zero", though for p = 1 there is one:
+  # https://docs.pytorch.org/docs/stable/generated/torch.nn.LPPool2d.html
+  into: {x: "np.where(x == 0, 1, abs(x)) if p == 1 else x"}
 bindings:
   torch:
     - when: padding.startswith("same") or any(pads or []) or max(dilations) > 1

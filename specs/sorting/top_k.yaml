@@ -14,6 +14,7 @@ draw:
 domain:
   - k >= 0
 accuracy: {property: check_top_k}
+gradient: {picks: true, when: ordered}
 bindings:
   torch: torch.topk(x, k, axis, largest, ordered)
   tensorflow:
