@@ -37,6 +37,8 @@ require:
 domain:
   - mode == "constant" or min(before + after) >= 0
 accuracy: exact
+gradient:
+  no_rule: {tensorflow: value}   # _PadGrad in python/ops/array_grad.py
 bindings:
   torch:
     - when: mode == "symmetric" or repeats

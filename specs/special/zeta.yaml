@@ -13,6 +13,8 @@ require:   # each element takes a series
 accuracy:
   bound: 16 ulp of the sum of the terms' sizes, as for pow, and x times the rounding of q + k.
 scale: own
+gradient:
+  no_rule: {tensorflow: x}   # _ZetaGrad in python/ops/math_grad.py
 bindings:
   torch: torch.special.zeta(x, q)
   tensorflow: tf.math.zeta(x, q)
