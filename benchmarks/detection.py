@@ -2,7 +2,7 @@
 
 A fault is caught if it gives a finding, or fails a case, that torch itself does not. The cases of
 a budget begin with those of any smaller one, so a fault that is caught is not run again.
-Linux only.
+Wrong derivatives are put to `torch.autograd.gradcheck` in the naive test's place. Linux only.
 """
 
 import argparse
@@ -17,9 +17,10 @@ from functools import cache, partial
 from multiprocessing import get_context
 from pathlib import Path
 
+import gradcheck
 import naive
 import numpy as np
-from planted import FAULTS, KINDS
+from planted import DERIVATIVE_KINDS, DERIVATIVES, FAULTS, KINDS
 
 from opconform.backends.process import Worker
 from opconform.backends.table import BACKENDS
@@ -34,6 +35,8 @@ from opconform.subjects.catalogue import Catalogue
 
 HERE = Path(__file__).parent
 BUDGETS = (30, 100, 1000)
+GRADIENT_BUDGETS = (30, 100, 400)
+GRADCHECK_CASES = 30
 JOBS = 2
 
 
@@ -65,6 +68,12 @@ class Bench:
         if result.errors:
             sys.exit(f"{fault or op}: {result.errors}")
         return {each.finding.id for each in result.evidence if each.finding.status is Status.NEW}
+
+    def gradcheck_failures(self, op, thorough, fault=""):
+        self._plant(fault)
+        return gradcheck.failures(
+            self._specs[op], self._worker, self._seed, GRADCHECK_CASES, thorough
+        )
 
     def _naive_case(self, op, index):
         return naive.normal_case(self._specs[op], self._seed, index)
@@ -107,6 +116,33 @@ def measure(seed, names):
         return budgets, found, set(filter(bench.naive_cries_wolf, ops))
 
 
+def measure_derivatives(seed, names):
+    """For each, whether opconform catches it at each budget, and gradcheck as usual or thorough."""
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        closing(Bench(Path(scratch, "fault"), seed)) as bench,
+    ):
+        caught = {}
+        for name in names:
+            op, theirs = DERIVATIVES[name].op, bench.gradcheck_failures
+            ours = partial(bench.findings, f"gradients.{op}")
+            least = next((n for n in GRADIENT_BUDGETS if ours(n, name) - ours(n)), None)
+            caught[name] = [least is not None and least <= n for n in GRADIENT_BUDGETS]
+            caught[name] += (bool(theirs(op, x, name) - theirs(op, x)) for x in (False, True))
+        return caught
+
+
+def report_derivatives(pool, seed, names):
+    parts = pool.map(partial(measure_derivatives, seed), [names[job::JOBS] for job in range(JOBS)])
+    caught = {name: row for part in parts for name, row in part.items()}
+    print(f"{'':18} derivatives | opconform at", *GRADIENT_BUDGETS, "| gradcheck, thorough")
+    for kind in (*DERIVATIVE_KINDS, ""):
+        rows = [row for name, row in caught.items() if name.startswith(kind)]
+        cells = (f"{sum(column):5}" for column in zip(*rows, strict=True))
+        print(f"{kind or 'all':18} {len(rows):11} |", *cells)
+    print("Missed:", *(name for name, row in caught.items() if not row[len(GRADIENT_BUDGETS) - 1]))
+
+
 def print_table(budgets):
     rows = {kind: [v for k, v in budgets.items() if k.startswith(kind)] for kind in KINDS}
     print(f"{'':18} faults |", "opconform at", *BUDGETS, "| naive at", *BUDGETS)
@@ -125,16 +161,10 @@ def print_table(budgets):
         print(f"Caught only at {least}:" if least else "Missed:", *sorted(names), flush=True)
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("faults", nargs="*", metavar="KIND/OP", help="or KIND; by default all")
-    parser.add_argument("--seed", type=int, default=0)
-    given = parser.parse_args()
-    names = [n for n in FAULTS if {n, n.partition("/")[0]} & set(given.faults or [n])]
+def report_faults(pool, seed, names):
     ops = sorted({FAULTS[name].op for name in names})
     shares = [[n for n in names if FAULTS[n].op in ops[job::JOBS]] for job in range(JOBS)]
-    with ProcessPoolExecutor(JOBS, get_context("spawn")) as pool:
-        budgets, found, wolves = zip(*pool.map(partial(measure, given.seed), shares), strict=True)
+    budgets, found, wolves = zip(*pool.map(partial(measure, seed), shares), strict=True)
     print_table({name: both for part in budgets for name, both in part.items()})
     found, entries = (
         set().union(*found),
@@ -146,3 +176,17 @@ if __name__ == "__main__":
         f"opconform has {len(found)} findings, {len(unjudged)} not judged real", *sorted(unjudged)
     )
     print(f"the naive test fails a right result of {sum(map(len, wolves))} ops")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    about = "or KIND, or `values` or `derivatives`; by default all"
+    parser.add_argument("faults", nargs="*", metavar="KIND/OP", help=about)
+    parser.add_argument("--seed", type=int, default=0)
+    given = parser.parse_args()
+    parts = {"values": (FAULTS, report_faults), "derivatives": (DERIVATIVES, report_derivatives)}
+    with ProcessPoolExecutor(JOBS, get_context("spawn")) as pool:
+        for part, (faults, report) in parts.items():
+            wanted = set(given.faults or [part])
+            if names := [n for n in faults if {n, n.partition("/")[0], part} & wanted]:
+                report(pool, given.seed, names)

@@ -34,16 +34,14 @@ class Normal(Proposals):
         return np.asarray(real + 1j * imaginary if dtype.kind == "c" else real).astype(dtype)
 
 
-def normal_case(op, seed, index):
-    random = RandomSource(op.name, seed, index)
+def normal_case(op, seed, index, dtype=None, long=True):
+    random, dtype = RandomSource(op.name, seed, index), dtype or op.dtypes.dtype_at(index)
     attempts = count()
     while True:
-        longer = next(attempts) < 5 and random.chance(0.5)
+        longer = long and next(attempts) < 5 and random.chance(0.5)
         shape = ShapeClass.BLOCKS if longer else ShapeClass.SMALL
         try:
-            return Drawing(
-                op.spec, Normal(Stratum(op.dtypes.dtype_at(index), shape, PLAIN), random)
-            ).draw()
+            return Drawing(op.spec, Normal(Stratum(dtype, shape, PLAIN), random)).draw()
         except Unsatisfied:
             continue
 

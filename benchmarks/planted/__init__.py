@@ -2,6 +2,8 @@
 
 from importlib import import_module
 
+from planted import derivative
+
 KINDS = (
     *("vector_tail", "narrowed", "lost_nan", "ignored_attribute", "wrong_tie", "border"),
     *("strided", "empty", "bias", "inferred", "long_input", "overwritten", "compiled"),
@@ -10,4 +12,8 @@ FAULTS = {
     f"{kind}/{fault.op}": fault
     for kind in KINDS
     for fault in import_module(f"planted.{kind}").FAULTS
+}
+DERIVATIVE_KINDS = tuple(derivative.FAULTS)
+DERIVATIVES = {
+    f"{kind}/{each.op}": each for kind in DERIVATIVE_KINDS for each in derivative.FAULTS[kind]
 }

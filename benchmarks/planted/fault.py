@@ -69,6 +69,12 @@ def plant_in_compiled_code(fault):
     torch.compile = compile
 
 
+def owner_of(function):
+    """The module that has a function of torch, and its name there."""
+    *path, name = function.replace("F.", "nn.functional.").split(".")
+    return reduce(getattr, path, torch), name
+
+
 def plant(fault):
     """The true function runs first, so it refuses what it always did.
 
@@ -77,8 +83,7 @@ def plant(fault):
     """
     if fault.function == "compile":
         return plant_in_compiled_code(fault)
-    *path, name = fault.function.replace("F.", "nn.functional.").split(".")
-    owner = reduce(getattr, path, torch)
+    owner, name = owner_of(fault.function)
     true = getattr(owner, name)
 
     def faulty(*args, **kwargs):

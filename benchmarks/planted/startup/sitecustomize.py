@@ -3,12 +3,14 @@
 import os
 from pathlib import Path
 
-from planted import FAULTS
+from planted import DERIVATIVES, FAULTS
 from planted.fault import plant
 
 
 def plant_the_named():
-    if name := Path(os.environ["PLANTED"]).read_text():
+    if (name := Path(os.environ["PLANTED"]).read_text()) in DERIVATIVES:
+        DERIVATIVES[name].plant()
+    elif name:
         plant(FAULTS[name])
 
 
