@@ -215,8 +215,9 @@ class FormPresentation(Presentation):
         parts: dict[str, Any] = {
             k: tuple(x) if isinstance(x, list) else x for k, x in stored.items()
         }
+        parts["form"] = form
         try:
-            return cls(**parts | {"form": form})
+            return cls(**parts)
         except TypeError as error:
             raise ValueError(f"call_form: {error}") from None
 

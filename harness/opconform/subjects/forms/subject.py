@@ -154,7 +154,9 @@ class Forms(Derived):
         whole, other = (case.operands[name] for name in form.operands)
         if (view := view_of(whole.shape, other.shape, form.layout)) is None:
             return None
-        operands = case.operands | {form.operands[1]: eval_view(whole, view)}
+        if (values := eval_view(whole, view)).tobytes() == other.tobytes():
+            return case
+        operands = case.operands | {form.operands[1]: values}
         new = self.op.with_values(case, operands)
         same = new and all(x.tobytes() == new.operands[n].tobytes() for n, x in operands.items())
         return new if same else None

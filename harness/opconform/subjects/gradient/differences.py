@@ -115,7 +115,7 @@ def _at_one_step(line: Line, centres: tuple[Sample, Sample], step: Array, steps:
     unbounded |= centres[1].noise > 16 * beside.noise  # beside a pole
     # A kink between the two steps leaves a gap that the finer one does not predict.
     truncation = abs(coarse - fine) + 1.5 * abs(wide - FINER * narrow)
-    smooth = truncation + abs(wide) / step * steps.rounding
+    smooth = truncation + abs(wide) * (steps.rounding / step)
     between = abs(wide) / 2 + 1.5 * np.maximum(abs(far_right - right), abs(far_left - left))
     doubt = np.where(unbounded, np.nan, np.where(kink, between, smooth) + noise)
     moves = (far_right != 0) | (far_left != 0) | (ahead.size != centres[0].size)
