@@ -1,0 +1,163 @@
+"""The oracle of derivatives: what differences find, and what real frameworks may give."""
+
+import numpy as np
+import pytest
+
+from opconform.checks.choice import check_for
+from opconform.errors import SpecError, UsageError
+from opconform.model.case import Case
+from opconform.model.target import Target
+from opconform.model.vocabulary import Form
+from opconform.oracle.expectation import Undecidable
+from opconform.presentations.derivative import FORWARD_INSIDE, ONES, SINGLE, Derivative
+from opconform.subjects.catalogue import Catalogue
+
+TORCH = Target("torch", {"backend": "torch", "device": "cpu", "eager": True, "derives": True})
+
+
+@pytest.fixture
+def case_of(catalogue):
+    def made(op, form="vjp", by=("x",), how=(), dtype="float64", **given):
+        arrays = {
+            k: np.array(x, dtype) for k, x in given.items() if k in catalogue.spec(op).tensors
+        }
+        case = catalogue[op].fitted(Case(dtype, given | arrays))
+        derivative = Derivative(Form(form), tuple(by), **{"weights": ONES, **dict(how)})
+        return catalogue[f"gradients.{op}"], Derivative.set(case, derivative)
+
+    return made
+
+
+@pytest.fixture
+def estimate(case_of):
+    @np.errstate(all="ignore")
+    def first(*args, **kwargs):
+        subject, case = case_of(*args, **kwargs)
+        return subject.estimates(case, TORCH)[0]
+
+    return first
+
+
+@pytest.fixture
+def verdict(case_of, worker):
+    def on(backend, *args, **kwargs):
+        subject, case = case_of(*args, **kwargs)
+        return check_for(subject, worker(backend))(case)
+
+    return on
+
+
+X = np.array([-30, -2.5, -1e-3, 0.7, 9, 80])
+
+
+@pytest.mark.parametrize(
+    ("op", "form", "x", "true"),
+    [
+        ("sin", "vjp", 1e4 * X, np.cos(1e4 * X)),
+        ("exp", "jvp", X, np.exp(X)),
+        ("log", "vjp", [1e-200, 3, 1e200], [1e200, 1 / 3, 1e-200]),
+        ("atan", "second", X, -2 * X / (1 + X * X) ** 2),
+        ("floor", "vjp", [1.5, 1e6 + 0.5], [0, 0]),
+        ("det", "vjp", [[1, 2], [2, 4]], [[4, -2], [-2, 1]]),
+        ("cumulative_prod", "second", [0, 1], [1, 1]),
+    ],
+)
+def test_differences_hold_the_true_derivative_in_a_narrow_range(estimate, op, form, x, true):
+    found = estimate(op, form, x=x, **({"axis": 0} if op == "cumulative_prod" else {}))
+    assert (abs(found.value - true) <= found.error).all()
+    assert (found.error <= 1e-3 * np.maximum(np.abs(true), 1)).all()
+
+
+def test_a_complex_gradient_is_the_direction_of_steepest_ascent(estimate):
+    found = estimate("abs", dtype="complex128", x=3 + 4j)
+    assert abs(found.value - (0.6 + 0.8j)) <= found.error < 1e-6
+
+
+def test_a_kink_spans_its_two_slopes_and_little_more(estimate):
+    found = estimate("relu", x=[0, 1])
+    assert found.kink.tolist() == [True, False]
+    assert (found.value[0] - found.error[0], found.value[0] + found.error[0]) == pytest.approx(
+        (0, 1), abs=1e-6
+    )
+
+
+@pytest.mark.parametrize(("op", "x"), [("floor", 2), ("sign", 0), ("sqrt", 0), ("reciprocal", 0)])
+def test_a_jump_or_a_pole_is_inconclusive(verdict, op, x):
+    assert verdict("torch", op, x=x).outcome == "inconclusive"
+
+
+def test_a_point_that_is_not_finite_has_no_derivative(estimate):
+    with pytest.raises(Undecidable, match="finite"):
+        estimate("exp", x=np.inf)
+
+
+@pytest.mark.parametrize(
+    ("backend", "op", "given"),
+    [
+        ("torch", "relu", {"x": 0}),
+        ("torch", "max", {"x": [1, 1, 1], "axis": 0}),
+        ("torch", "max", {"x": [1, 1, 1], "axis": 0, "how": {"together": True}}),
+        ("torch", "svd", {"x": [[3], [4]]}),
+        ("torch", "softmax", {"x": [0, 40], "axis": 0, "how": {"weights": SINGLE}}),
+        ("torch", "abs", {"x": 3 + 4j, "dtype": "complex128"}),
+        ("tensorflow", "floor", {"x": 1.5}),
+        ("jax", "abs", {"x": 3 + 4j, "dtype": "complex128"}),
+        ("jax", "vector_norm", {"x": [0, 0]}),
+        ("keras:torch", "tanh", {"x": X, "form": "second", "dtype": "float32"}),
+        ("tensorflow:graph", "tanh", {"x": X, "form": "jvp", "dtype": "float16"}),
+        ("jax:jit", "tanh", {"x": X, "form": "second", "how": {"nesting": FORWARD_INSIDE}}),
+    ],
+)
+def test_a_right_derivative_passes_in_any_convention(verdict, backend, op, given):
+    assert verdict(backend, op, **given).outcome == "passed"
+
+
+@pytest.mark.parametrize(
+    ("backend", "op", "given"),
+    [
+        ("torch", "det", {"x": [[1, 2], [2, 4]]}),
+        ("torch", "hypot", {"x": 0, "y": 0}),  # NaN at a kink, where torch promises a subgradient
+        (
+            "torch",
+            "clip",
+            {"x": 0, "min": 1, "max": 1, "by": ("min", "max"), "how": {"together": True}},
+        ),
+        ("tensorflow", "logaddexp", {"x": 1, "y": 1}),
+        ("jax", "digamma", {"x": -9.3}),
+    ],
+)
+def test_a_wrong_derivative_fails(verdict, backend, op, given):
+    assert verdict(backend, op, **given).kind == "value"
+
+
+@pytest.mark.parametrize(
+    ("backend", "op", "given"),
+    [
+        ("torch", "qr", {"x": [[3], [4]], "mode": "complete"}),
+        ("torch", "zeta", {"x": 2, "q": 3}),
+        ("tensorflow", "zeta", {"x": 2, "q": 3}),
+        ("onnxruntime", "exp", {"x": 1}),
+    ],
+)
+def test_a_missing_rule_is_unsupported(verdict, backend, op, given):
+    assert verdict(backend, op, **given).outcome == "unsupported"
+
+
+def test_soft_labels_are_drawn_as_distributions(catalogue):
+    cases = (catalogue["gradients.cross_entropy"].draw(0, index) for index in range(120))
+    labels = [x.operands["probabilities"] for x in cases if "probabilities" in x.operands]
+    sums = np.concatenate([each.astype(float).sum(1).ravel() for each in labels])
+    assert len(labels) > 5
+    assert np.allclose(sums[np.isfinite(sums)], 1, atol=0.02)
+
+
+def test_an_op_without_a_derivative_says_why(catalogue):
+    with pytest.raises(UsageError, match="argmax has no gradients to check: It gives no floats"):
+        catalogue.select(["argmax"], ["gradients"])
+
+
+def test_a_spec_may_fix_only_its_own_tensors(write):
+    spec = "op: negative\nsummary: Minus x.\ndraw: {x: {tensor: float}}\naccuracy: exact\n"
+    file = write("mine.yaml", spec + "gradient: {fixed: y}\nbindings: {torch: torch.neg(x)}\n")
+    with pytest.raises(SpecError, match=r"mine\.yaml:5.*unknown tensor 'y'"):
+        Catalogue([file])
