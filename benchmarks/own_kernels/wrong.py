@@ -1,5 +1,7 @@
 """Wrong kernels, each with one slip that people make."""
 
+import itertools
+
 import torch
 import torch.nn.functional as F
 
@@ -71,7 +73,7 @@ def var_from_the_mean_of_squares(x):
 @wrong(e.CUMSUM)
 def scan_that_carries_one_block_only(x):
     scans = [block.cumsum(-1) for block in x.float().split(1024, -1)]
-    carried = (scan + before[..., -1:] for before, scan in zip(scans, scans[1:], strict=False))
+    carried = (scan + before[..., -1:] for before, scan in itertools.pairwise(scans))
     return torch.cat([scans[0], *carried], -1).to(x.dtype)
 
 

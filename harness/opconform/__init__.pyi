@@ -1,3 +1,4 @@
+from . import ops as ops
 from .bisection.bisect import (
     BisectResult as BisectResult,
     Boundary as Boundary,
@@ -8,6 +9,8 @@ from .bisection.trials import State as State, Trial as Trial
 from .checks.nodes import NodeResult as NodeResult
 from .errors import (
     BackendError as BackendError,
+    KernelWarning as KernelWarning,
+    Nonconformance as Nonconformance,
     OpconformError as OpconformError,
     SpecError as SpecError,
     StorageError as StorageError,
@@ -30,6 +33,8 @@ from .inspection import (
     motif_schema as motif_schema,
     spec_schema as spec_schema,
 )
+from .kernels.close import assert_close as assert_close
+from .kernels.conforms import KernelResult as KernelResult, assert_conforms as assert_conforms
 from .model.counts import Counts as Counts
 from .model.defect import Defect as Defect
 from .model.finding import Finding as Finding

@@ -1,7 +1,8 @@
 """The errors that opconform reports to its user in one message, without a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from typing import Any
 
 
 class OpconformError(Exception):
@@ -22,6 +23,24 @@ class BackendError(OpconformError):
 
 class StorageError(OpconformError):
     """A result cannot be written, as on a full disk. The command line exits 3."""
+
+
+class Nonconformance(AssertionError):
+    """A finding in a user's kernel or export.
+
+    Attributes:
+        kind: How it failed.
+        trigger: The tags that the failure needs.
+        arguments: Makes the kernel's arguments for the smallest case.
+    """
+
+    kind: str | None = None
+    trigger: tuple[str, ...] = ()
+    arguments: Callable[[], dict[str, Any]] = dict
+
+
+class KernelWarning(UserWarning):
+    """A failure of a kernel that nearly every honest one has, or a dtype that it refuses."""
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:

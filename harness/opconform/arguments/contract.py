@@ -62,26 +62,32 @@ def with_usual(spec: Spec, given: Mapping[str, Any], dtype: DType) -> dict[str, 
 
     Raises `Contradiction` if one that has no default is missing.
     """
-    parameters, known = _fixed(spec)
-    known = known | {draws.CASE_DTYPE: dtype}
     arguments, missing = dict(given), []
     for name in (name for name in spec.arguments if name not in given):
-        entry = spec.file.draw[name]
-        scope = scope_of(known | arguments)
-        if entry.default:
-            arguments[name] = None
-            with suppress(SpecError):  # another argument is at fault, and will be named
-                arguments[name] = entry.default(scope)
-        elif entry.form:
-            continue
-        elif parameters[name].default is parameters[name].empty:
+        if has_a_default(spec, name):
+            arguments[name] = default_of(spec, name, arguments, dtype)
+        elif name not in spec.forms:
             missing.append(name)
-        else:
-            usual = parameters[name].default
-            with suppress(SpecError):  # it depends on an entry that only helps to draw
-                if entry.when and not entry.when(scope):
-                    usual = entry.otherwise(scope) if entry.otherwise else None
-            arguments[name] = list(usual) if isinstance(usual, tuple) else usual
     if missing:
         raise Contradiction(f"missing a required argument: {', '.join(map(repr, missing))}")
     return arguments
+
+
+def has_a_default(spec: Spec, name: str) -> bool:
+    parameter = _fixed(spec)[0].get(name)
+    stated = parameter is not None and parameter.default is not parameter.empty
+    return stated or spec.file.draw[name].default is not None
+
+
+def default_of(spec: Spec, name: str, others: Mapping[str, Any], dtype: DType) -> Any:
+    """The default of an argument that has one, beside the ``others`` that are known."""
+    (parameters, known), entry = _fixed(spec), spec.file.draw[name]
+    scope = scope_of({**known, draws.CASE_DTYPE: dtype, **others})
+    usual = None if entry.default else parameters[name].default
+    # Another argument is at fault, and will be named; or it depends on what only helps to draw.
+    with suppress(SpecError):
+        if entry.default:
+            usual = entry.default(scope)
+        elif entry.when and not entry.when(scope):
+            usual = entry.otherwise(scope) if entry.otherwise else None
+    return list(usual) if isinstance(usual, tuple) else usual

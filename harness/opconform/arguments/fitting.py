@@ -57,9 +57,7 @@ def _typed(spec: Spec, given: Mapping[str, Any], dtype: DType | None) -> Case:
             allowed = _allowed(entry, arguments)
             arguments[name] = _tensors(name, entry, value, allowed, dtype if follows else None)
         else:
-            arguments[name] = _attribute(name, entry, value)
-            if isinstance(arguments[name], int | float) and _takes_only_lists(spec, name):
-                arguments[name] = [arguments[name]]
+            arguments[name] = attribute_of(spec, name, value)
     leading = Case("", {first: arguments.get(first)}).operands or Case("", arguments).operands
     return Case(NAMES[next(iter(leading.values())).dtype] if leading else spec.dtypes[0], arguments)
 
@@ -115,6 +113,12 @@ def _converted(name: str, value: Any, forced: DType | None, allowed: list[DType]
     if imaginary or not (is_inexact(dtype) or np.array_equal(array, exact)):
         raise UsageError(f"{name} has values that {dtype} cannot hold; give --dtype")
     return array
+
+
+def attribute_of(spec: Spec, name: str, value: Any) -> Any:
+    """An argument that is no tensor, in the type that the op's reference takes."""
+    value = _attribute(name, spec.file.draw[name], value)
+    return [value] if isinstance(value, int | float) and _takes_only_lists(spec, name) else value
 
 
 def _attribute(name: str, entry: draws.Entry, value: Any) -> Any:

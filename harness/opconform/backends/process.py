@@ -141,7 +141,7 @@ class Worker:
             if (code := self.restart()) == -signal.SIGPROF:
                 end = Hung(f"no answer within {self._short_limit:g} s of CPU time")
             else:
-                end = Died(_cause_of_death(code))
+                end = Died(cause_of_death(code))
         else:
             if self._growth > _MAX_GROWTH:
                 self.restart()
@@ -228,7 +228,7 @@ class Worker:
         return BackendError(f"{self.backend.name} cannot start in {self.python}: {reason}.{advice}")
 
 
-def _cause_of_death(code: int | None) -> str:
+def cause_of_death(code: int | None) -> str:
     if code is None:
         return f"the process took more than {MOST_MEMORY // 2**30} GiB of memory, and was ended"
     if code >= 0:

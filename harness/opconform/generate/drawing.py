@@ -41,6 +41,14 @@ class Drawing:
 
     def draw(self, least_terms: int = 0) -> Case:
         """Draw a valid case with at least ``least_terms`` terms, or raise `Unsatisfied`."""
+        try:
+            return self._draw(least_terms)
+        except SpecError as error:
+            if not self._spec.narrowed:
+                raise
+            raise Unsatisfied(str(error)) from None
+
+    def _draw(self, least_terms: int) -> Case:
         spec = self._spec
         for name, entry, drawer, requirements in _steps(spec):
             try:
@@ -52,13 +60,18 @@ class Drawing:
             for requirement in requirements:
                 if not requirement(self._scope):
                     raise Unsatisfied(f"{requirement.place}: nothing satisfies `{requirement}`")
-        if least_terms and (terms := spec.file.terms):
-            if not isinstance(count := terms(self._scope), int | np.integer):
-                raise terms.error(f"is {count!r}, and must be a whole number")
-            if count < least_terms:
-                raise Unsatisfied(f"{terms.place}: `{terms}` is never as much as {least_terms}")
+        if least_terms and (terms := spec.file.terms) and self.terms() < least_terms:
+            raise Unsatisfied(f"{terms.place}: `{terms}` is never as much as {least_terms}")
         arguments = {name: self._scope[name] for name in spec.arguments}
         return Case(self._proposals.stratum.dtype, arguments, (), self._choices)
+
+    def terms(self) -> int:
+        """The value of the spec's ``terms`` for the case that has been drawn."""
+        terms = self._spec.file.terms
+        assert terms is not None
+        if not isinstance(count := terms(self._scope), int | np.integer):
+            raise terms.error(f"is {count!r}, and must be a whole number")
+        return int(count)
 
     def _conditional(self, name: str, entry: draws.Entry) -> Any:
         if type(entry) is draws.TensorDraw:

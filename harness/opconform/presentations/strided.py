@@ -8,9 +8,12 @@ from opconform.worker.protocol import Tensor
 
 
 class Strided(OperandPresentation):
-    """The operands that are ``transposed`` or ``stepped`` in memory."""
+    """The operands that are ``transposed`` or ``stepped`` in memory, or whose rows are ``padded``.
 
-    tag, variants = "strided", ("transposed", "stepped")
+    Only a user's own kernel gets the last.
+    """
+
+    tag, variants = "strided", ("transposed", "stepped", "padded")
     draw_order, tag_order = 1, 3
 
     @classmethod

@@ -30,6 +30,8 @@ class Spec:
             to draw them.
         functions: The draw functions and property checkers, by the text that names them.
         templates: Each binding's call, split for the worker.
+        narrowed: Whether a user has fixed some entries. An expression that then raises only shows
+            that the others do not fit them.
     """
 
     source: Source
@@ -38,6 +40,7 @@ class Spec:
     arguments: tuple[str, ...]
     functions: Mapping[str, Function]
     templates: Mapping[Expression, Template]
+    narrowed: bool = False
 
     @property
     def op(self) -> str:

@@ -28,17 +28,21 @@ Settle = Callable[[Step, str, Case, Expected], Array]
 
 @dataclass
 class Evaluation:
-    """The ``values`` of a graph so far, with each step's call and what is right for it."""
+    """The ``values`` of a graph so far, with each step's call and what is right for it.
+
+    If it is ``guarded``, a step whose result would have two long axes is not valid.
+    """
 
     values: dict[str, Array]
     target: Target
+    guarded: bool = True
     calls: list[Case] = field(default_factory=list)
     expectations: list[Expectation] = field(default_factory=list)
     expected: dict[str, Expected] = field(default_factory=dict)
 
-    def add(self, step: Step, call: Case, settle: Settle | None = None) -> None:
-        """Carry out a step. Raises `NotValid` if the op's reference does not take the call."""
-        if _multiplies_lengths(step, call, self.target):
+    def expect(self, step: Step, call: Case) -> Expectation:
+        """What is right for a step. Raises `NotValid` if its reference does not take the call."""
+        if self.guarded and _multiplies_lengths(step, call, self.target):
             raise NotValid(f"the result of {step.op.name} is too large")
         try:
             expectation = step.op.op.expect(call, self.target)
@@ -46,6 +50,11 @@ class Evaluation:
             raise NotValid(str(error)) from None
         if expectation.checker:
             raise NotValid(f"{step.op.name} has many right results, so no later op has one")
+        return expectation
+
+    def add(self, step: Step, call: Case, settle: Settle | None = None) -> None:
+        """Carry out a step. Raises `NotValid`."""
+        expectation = self.expect(step, call)
         if (count := len(expectation.outputs)) != len(step.results):
             raise NotValid(f"{step.op.name} gives {count} results, not {len(step.results)}")
         self.calls.append(call)
@@ -61,12 +70,14 @@ def evaluate(
     target: Target,
     settle: Settle | None = None,
     earlier: Sequence[Case] = (),
+    *,
+    guarded: bool = True,
 ) -> Evaluation:
     """Evaluate a graph. Raises `NotValid`.
 
     The calls of an ``earlier`` evaluation, for another target, save running the references again.
     """
-    evaluation = Evaluation(dict(leaves), target)
+    evaluation = Evaluation(dict(leaves), target, guarded)
     for position, step in enumerate(graph.steps):
         operands = [evaluation.values[name] for name in step.reads]
         if not (earlier and all(map(is_, operands, (call := earlier[position]).operands.values()))):

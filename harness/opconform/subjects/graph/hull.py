@@ -117,7 +117,7 @@ class _Hull:
 
     def _run(self, settle: Settle, leaves: Mapping[str, Array] | None = None) -> None:
         try:
-            self._add(evaluate(self._graph, leaves or self._leaves, self._stepwise.target, settle))
+            self._add(self._graph, leaves or self._leaves, settle)
         except NotValid as error:
             raise Undecidable(f"rounding can change whether the graph is valid: {error}") from None
 
@@ -131,12 +131,14 @@ class _Hull:
             replace(step, options={key: _wider_float(x) for key, x in step.options.items()})
             for step in self._graph.steps
         )
-        graph, target = replace(self._graph, steps=tuple(steps)), self._stepwise.target
+        graph = replace(self._graph, steps=tuple(steps))
         leaves = {name: _wider(x) for name, x in self._leaves.items()}
         with suppress(NotValid):  # an op that is defined for its narrow dtypes alone
-            self._add(evaluate(graph, leaves, target, lambda *called: _wider(called[-1].value)))
+            self._add(graph, leaves, lambda *called: _wider(called[-1].value))
 
-    def _add(self, run: Evaluation) -> None:
+    def _add(self, graph: Graph, leaves: Mapping[str, Array], settle: Settle) -> None:
+        first = self._stepwise
+        run = evaluate(graph, leaves, first.target, settle, guarded=first.guarded)
         pairs = {name: (x.value, run.values[name]) for name, x in self._stepwise.expected.items()}
         if any(value.shape != other.shape for value, other in pairs.values()):
             raise NotValid("a shape depends on it")

@@ -1,0 +1,126 @@
+"""The words in which a kernel's failure is told."""
+
+from collections.abc import Iterator
+from textwrap import indent
+from typing import Any
+
+import numpy as np
+
+from opconform.model.case import Case
+from opconform.model.presentation import form_of
+from opconform.model.tensors import portable
+from opconform.model.triggers import BY, INVALID
+from opconform.model.vocabulary import OF_VALUES, Kind
+from opconform.oracle.verdict import Verdict
+from opconform.presentations.invalid import last_call
+from opconform.presentations.strided import Strided
+from opconform.reduce.failure import Failure
+from opconform_reference.answer import Array
+
+_DOES = {
+    Kind.VALUE: "returns wrong values",
+    Kind.ACCURACY: "loses accuracy",
+    Kind.SHAPE: "returns the wrong shape",
+    Kind.DTYPE: "returns the wrong dtype",
+    Kind.ERROR: "raises",
+    Kind.CRASH: "crashes",
+    Kind.TIMEOUT: "hangs",
+    Kind.OVERWRITES_INPUT: "overwrites an input, or the memory beside it",
+    Kind.ACCEPTS_INVALID: "accepts invalid input",
+}
+_OF = {"vjp": "the gradient of ", "jvp": "the tangent of ", "second": "the second derivative of "}
+_NEEDS = {
+    "strided": "an operand that is not contiguous",
+    "nan": "a NaN",
+    "inf": "an infinity",
+    "magnitude": "values beyond 16 or below 1/16",
+    "large-int": "integers beyond 16",
+    "zero": "a zero",
+    "empty": "an empty tensor",
+}
+_SHORT = 6  # a longer axis has survived shrinking for a reason
+
+
+def in_brief(case: Case) -> str:
+    """A case in one line, without its values."""
+    layouts = strided.operands if (strided := Strided.of(case)) else {}
+    shapes = {
+        name: _Text(f"{x.dtype}{list(x.shape)} {layouts.get(name, '')}".strip())
+        for name, x in case.operands.items()
+    }
+    given = case.arguments_with(shapes).items()
+    return ", ".join(f"{name}={_spelled(x)}" for name, x in given if x is not None)
+
+
+def failure_text(kernel: str, op: str, failure: Failure, *, repeats: bool) -> str:
+    """What the kernel does, what that needs, and the smallest case."""
+    case, verdict = failure.case, failure.verdict
+    assert verdict.kind is not None
+    subject = _OF.get(form_of(case), "") + kernel
+    lines = [
+        f"{subject} {_DOES[verdict.kind]}, as {op} in {case.dtype}:",
+        _indented(verdict.detail),
+    ]
+    if not repeats:
+        lines.append(
+            "The case passed when it was repeated: a race, or an earlier call is the cause."
+        )
+    elif verdict.kind is not Kind.TIMEOUT:
+        lines.append(f"It needs: {', '.join(_needs(failure)) or 'nothing unusual'}.")
+    shrunk = repeats and verdict.kind is not Kind.TIMEOUT
+    lines.append("The smallest case:" if shrunk else "The case:")
+    return "\n".join([*lines, *map(_indented, _arguments(last_call(case))), *results(verdict)])
+
+
+def results(verdict: Verdict) -> Iterator[str]:
+    """What was due and what was given, of the outputs that are wrong."""
+    if verdict.kind in OF_VALUES and verdict.expectation and not verdict.expectation.checker:
+        for got, due in zip(verdict.outputs, verdict.expectation.outputs, strict=True):
+            if not due.accepts(got):
+                yield _indented(f"expected {_values(due.value)}\nobserved {_values(got)}")
+
+
+def _needs(failure: Failure) -> Iterator[str]:
+    for tag in failure.trigger:
+        if tag.startswith(BY):
+            yield f"the derivative by {tag.removeprefix(BY)}"
+        elif tag.startswith(INVALID):
+            yield f"a call that breaks the rule {tag.removeprefix(INVALID)}"
+        elif tag != form_of(failure.case):
+            yield _NEEDS.get(tag, tag)
+    shapes = [x.shape for x in failure.case.operands.values()]
+    for length in sorted({n for shape in shapes for n in shape if n > _SHORT}):
+        yield f"an axis of {length}"
+
+
+def _arguments(case: Case) -> Iterator[str]:
+    layouts = strided.operands if (strided := Strided.of(case)) else {}
+    for name, x in case.operands.items():
+        layout = f" {layouts[name]} in memory" if name in layouts else ""
+        yield f"{name} = {x.dtype}{list(x.shape)}{layout} {_values(x)}"
+    plain = case.arguments_with(dict.fromkeys(case.operands))
+    options = {n: x for n, x in plain.items() if x is not None and not _only_none(x)}
+    if options:
+        yield ", ".join(f"{name} = {_spelled(x)}" for name, x in options.items())
+
+
+def _only_none(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(each is None for each in value)
+
+
+def _values(x: Array) -> str:
+    text = np.array2string(portable(x), separator=", ", threshold=24, formatter={"all": str})
+    return " ".join(text.split())
+
+
+def _spelled(value: Any) -> str:
+    return str(value) if isinstance(value, np.dtype) else repr(value)
+
+
+def _indented(text: str) -> str:
+    return indent(text, "    ")
+
+
+class _Text(str):
+    def __repr__(self) -> str:
+        return str(self)

@@ -1,0 +1,169 @@
+"""The checked options of one call of `assert_conforms`."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from opconform.errors import UsageError, unknown
+from opconform.kernels.domain import Shapes, Where, domain_of, required_tensors
+from opconform.kernels.fusion import Fusion, catalogue
+from opconform.kernels.interface import interface_of, parameters_of
+from opconform.kernels.schedule import Schedule
+from opconform.kernels.subjects import KernelOp
+from opconform.kernels.tensors import Tensors, as_ours, tensors_of
+from opconform.model.dtypes import expand
+from opconform.model.target import Target
+from opconform.presentations.strided import Strided
+from opconform.spec.spec import Spec
+
+CHECKS = ("values", "gradients", "jvp", "second", "invalid")
+_USUAL_DTYPES = ("float32", "float16", "bfloat16")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """What to check.
+
+    Attributes:
+        function: The kernel, with any fixed arguments that are its own and not the op's.
+        words: The kernel, the op and each option, as the user would write them.
+    """
+
+    name: str
+    function: Callable[..., Any]
+    op: KernelOp
+    tensors: Tensors
+    device: str
+    target: Target
+    dtypes: Sequence[str]
+    named_dtypes: bool
+    checks: Sequence[str]
+    schedule: Schedule
+    cases: int | None
+    only: str | None
+    words: Sequence[str]
+
+    def indices(self, check: str, dtype: str, slots: int) -> Iterable[int]:
+        """The cases to run. Fewer than there are slots are spread over them all."""
+        if self.only:
+            number = self.only.removeprefix(f"{check}-{dtype}-")
+            return [int(number)] if number.isdecimal() else []
+        count = self.cases or slots
+        return range(count) if count >= slots else (n * slots // count for n in range(count))
+
+    def line(self, case: str) -> str:
+        return f"    opconform.assert_conforms({', '.join(self.words)}, only={case!r})"
+
+
+def spec_named(op: str) -> Spec:
+    """The spec of an op, by our name or a native one."""
+    [name, *others] = catalogue().select([op])
+    if others:
+        raise UsageError(f"{op} names several ops: {', '.join([name, *others][:12])}")
+    spec = catalogue().spec(name)
+    assert spec is not None
+    return spec
+
+
+def target_for(framework: str, device: str) -> Target:
+    facts = {"backend": framework, "device": device, "eager": True, "inference": ""}
+    return Target(framework, facts | {"derives": True}, takes=(Strided.tag,))
+
+
+def name_of(op: KernelOp) -> str:
+    return _name(op.fusion.function, op.name) if op.fusion else op.name
+
+
+def request_of(
+    kernel: Callable[..., Any],
+    op: str | Callable[..., Any],
+    *,
+    framework: str,
+    dtypes: Iterable[Any] | None,
+    fixed: Mapping[str, Any] | None,
+    shapes: Shapes | None,
+    where: Where,
+    device: str,
+    checks: Iterable[str],
+    cases: int | None,
+    seed: int,
+    timeout: float,
+    only: str | None,
+) -> Request:
+    """Raises `UsageError` if an option is not usable."""
+    if not callable(kernel):
+        raise UsageError(f"the kernel must be callable, and is {type(kernel).__name__}")
+    if not (timeout > 0 and (cases is None or cases > 0)):
+        raise UsageError("cases and timeout must be above 0")
+    if only is not None and not re.fullmatch(r"\w+-\w+-\d+", str(only)):
+        raise UsageError(f"only takes a case's name, such as 'values-float32-7', and not {only!r}")
+    framework, device = framework.strip().lower(), str(device).lower()
+    tensors, stated = tensors_of(framework), {n: as_ours(x) for n, x in (fixed or {}).items()}
+    fusion = Fusion(op) if callable(op) else None
+    known = parameters_of(op) if callable(op) else (spec := spec_named(op)).arguments
+    own = {name: stated.pop(name) for name in set(stated) & set(parameters_of(kernel)) - set(known)}
+    stated = {
+        n: as_ours(x) for n, x in getattr(kernel, "keywords", {}).items() if n in known
+    } | stated
+    function = partial(kernel, **{n: (fixed or {})[n] for n in own}) if own else kernel
+    spec = fusion.spec(shapes or {}, stated) if fusion else spec
+    required = list(spec.tensors) if fusion else required_tensors(spec)
+    interface = interface_of(function, spec.op, spec.arguments, required)
+    subject = KernelOp(domain_of(spec, interface, stated, shapes or {}, where), framework, fusion)
+    chosen, wanted = _dtypes(spec, dtypes, framework), _checks(checks, framework)
+    options: dict[str, Any] = {"framework": framework, "dtypes": dtypes and chosen, "fixed": fixed}
+    options |= {"shapes": shapes, "where": where, "device": device != "cpu" and device}
+    options |= {"checks": wanted[1:], "seed": seed}
+    written = (f"{n}={_name(x, n) if callable(x) else repr(x)}" for n, x in options.items() if x)
+    name, target = _name(kernel, "kernel"), target_for(framework, device)
+    return Request(
+        name=name,
+        function=function,
+        op=subject,
+        tensors=tensors,
+        device=device,
+        target=target,
+        dtypes=chosen,
+        named_dtypes=dtypes is not None,
+        checks=wanted,
+        schedule=Schedule(
+            subject.domain, partial(subject.expect, target=target), chosen, framework, seed
+        ),
+        cases=cases,
+        only=only,
+        words=[name, _name(op, "fusion") if callable(op) else repr(op), *written],
+    )
+
+
+def _name(function: object, otherwise: str) -> str:
+    name = getattr(function, "__name__", "")
+    return name if name.isidentifier() else otherwise
+
+
+def _dtypes(spec: Spec, given: Iterable[Any] | None, framework: str) -> list[str]:
+    if given is None:
+        usual = _USUAL_DTYPES[:2] if framework == "numpy" else _USUAL_DTYPES
+        return [name for name in usual if name in spec.dtypes] or [
+            "int32" if "int32" in spec.dtypes else spec.dtypes[0]
+        ]
+    listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    named = [str(x) if isinstance(x := as_ours(each), np.dtype) else str(each) for each in listed]
+    for name in named:
+        if not set(expand((name,))).intersection(spec.dtypes):
+            raise UsageError(f"{spec.op} has no {name}, but {', '.join(spec.dtypes)}")
+    if not named:
+        raise UsageError("nothing was checked: dtypes is empty")
+    return [name for name in expand(tuple(named)) if name in spec.dtypes]
+
+
+def _checks(given: Iterable[str], framework: str) -> list[str]:
+    named = [each.lower() for each in ([given] if isinstance(given, str) else given)]
+    for name in set(named) - set(CHECKS):
+        raise UsageError(f"for a kernel, {unknown('check', name, CHECKS)}")
+    if framework == "numpy" and set(named) - {"values", "invalid"}:
+        raise UsageError("NumPy takes no derivatives")
+    return [name for name in CHECKS if name == "values" or name in named]
