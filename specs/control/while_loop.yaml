@@ -15,6 +15,8 @@ draw:
 require:
   - x.size + y.size <= 200_000
 accuracy: exact
+gradient:   # torch.while_loop "doesn't support training currently", as its docstring says
+  no_rule: {torch: [x, y]}
 bindings:
   torch:
     - when: x.shape != y.shape

@@ -28,7 +28,7 @@ def _by_its_harm(finding: "Finding") -> Severity:
     gravest = Severity.CRITICAL if finding.dtype in COMMON_DTYPES else Severity.MAJOR
     if kind in DEATHS:
         return gravest
-    if finding.form == Form.ALIASED:  # the call might be refused, as an invalid one is
+    if finding.form == Form.ALIASED:  # which its subject then calls a convention
         gravest = Severity.MAJOR
     if kind in _SLIGHT or EMPTY in tags or traits.degenerate:
         return Severity.MINOR

@@ -195,7 +195,7 @@ class Gradient(Section):
     fixed: Names = ()
     """The floating operands by which it is not differentiated."""
     no_rule: dict[Dialect, Names] = Field(default_factory=dict)
-    """By dialect, the operands for which it has no rule, and gives None without an error."""
+    """By dialect, the operands for which it has no rule, and does not raise."""
     period: Expr | None = None
     """The width of its period or its stairs, for each element. Steps stay far below it."""
     picks: bool = False

@@ -14,6 +14,7 @@ from opconform.generate.values import PLAIN, classes_for
 from opconform.model.case import Case
 from opconform.model.cycle import DtypeCycle
 from opconform.model.dtypes import DTYPES
+from opconform.model.finding import Finding
 from opconform.model.observation import Refused
 from opconform.model.presentation import DrawContext, formless
 from opconform.model.randomness import RandomSource
@@ -48,6 +49,10 @@ _LIKELY_OTHERS = (*_WIDER, "int64", "int32")
 _WEIGHTS = {"float32": 4, "float16": 3, "bfloat16": 2, "int32": 2, "int64": 2}
 # A framework may refuse these, since its docs promise them for some ops only, or for none.
 _REFUSABLE = (Form.ALIASED, Form.SCALAR, Form.MIXED)
+_OVERLAP = (
+    "torch promises nothing for an output that overlaps an input, and does not always detect it: "
+    "see https://github.com/pytorch/pytorch/issues/5260, and TooHard in ATen/MemoryOverlap.h."
+)
 
 
 class Forms(Derived):
@@ -222,6 +227,9 @@ class Forms(Derived):
             return not re.search(limits.OWN_SLIP, message)
         lacking = any(re.search(each, message) for each in limits.NO_SUCH_FORM)
         return lacking or super().declines(case, target, message)
+
+    def convention(self, finding: Finding) -> str:
+        return _OVERLAP if finding.form == Form.ALIASED else ""
 
     def tags(self, case: Case) -> tuple[str, ...]:
         form, tags = CallForm.of(case), super().tags(case)
