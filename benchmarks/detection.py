@@ -29,7 +29,7 @@ from opconform.formats.baseline.files import read_baseline
 from opconform.history.notes import note_on
 from opconform.model.dtypes import DTYPES
 from opconform.model.plan import Selection
-from opconform.model.vocabulary import Outcome, Status
+from opconform.model.vocabulary import CheckName, Outcome, Status
 from opconform.runner.unit import run_unit
 from opconform.subjects.catalogue import Catalogue
 
@@ -63,7 +63,7 @@ class Bench:
 
     def findings(self, op, cases, fault="", backend="torch"):
         self._plant(fault)
-        selection = Selection(self._seed, cases, tuple(DTYPES), ())
+        selection = Selection(self._seed, cases, tuple(DTYPES), (), checks=tuple(CheckName))
         [result] = run_unit(self._specs[op], selection, 0, [self._workers[backend]])
         if result.errors:
             sys.exit(f"{fault or op}: {result.errors}")

@@ -7,9 +7,7 @@ import numpy as np
 from opconform.oracle.expectation import Expectation
 from opconform.oracle.expected import Expected
 from opconform_reference.answer import Answer, Array
-from opconform_reference.precision import (
-    DType,
-)
+from opconform_reference.precision import DType
 
 # An element is conclusive if its error is at most this part of the derivative's size.
 _TELLING = 0.25
@@ -34,7 +32,8 @@ class Estimate(NamedTuple):
     def conclusive(self) -> Array:
         """The elements whose range is narrow beside the derivative, or else spans a kink."""
         known = np.isfinite(self.error)
-        largest = abs(self.value).max(initial=0, where=known)
+        # Where none can be told from zero, their values are noise, and the scale is 1.
+        largest = abs(self.value).max(initial=0, where=abs(self.value) > self.error)
         size = np.maximum(abs(self.value), min(largest, 1) or 1)
         return np.asarray(known & (self.kink | (self.error <= _TELLING * size)))
 

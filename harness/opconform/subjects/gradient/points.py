@@ -12,13 +12,26 @@ from opconform.generate.values import PLAIN, fill
 from opconform.model.randomness import RandomSource
 from opconform.oracle.expected import flush
 from opconform_reference.answer import Array
-from opconform_reference.precision import float_format
+from opconform_reference.precision import float_format, is_float
 
 Operands = dict[str, Array]
 Twist = Callable[[Operands, RandomSource], Operands]
 
 _ORDINARY = (PLAIN, PLAIN, "moderate", "halves", "only-zeros")
 _EXTREME = ("wide", "wide", "wide", "tiny", "near-overflow", "near-one")
+# Tried in turn on an element at which an op is not defined: positive, below 1, and above it.
+INTO_A_DOMAIN = (abs, lambda x: x / (1 + x), lambda x: 1 + x)
+
+
+def moved_where(outside: Array, operands: Operands, move: Callable[[Array], Array]) -> Operands:
+    """The real operands, with those elements moved that reach a result which is ``outside``."""
+    moved = {}
+    for name, x in operands.items():
+        if is_float(x.dtype):
+            own = (1,) * (outside.ndim - x.ndim) + x.shape
+            reached = outside.any(tuple(n for n, size in enumerate(own) if size == 1))
+            moved[name] = np.where(reached.reshape(x.shape), _cast(move(_wide(x)), x), x)
+    return moved
 
 
 def usable(operands: Operands, random: RandomSource) -> Operands:

@@ -7,7 +7,7 @@ import numpy as np
 
 from opconform.generate.cases import draw_in
 from opconform.generate.coincidences import meeting_the_attributes
-from opconform.generate.strata import Stratum
+from opconform.generate.strata import ShapeClass, Stratum
 from opconform.model.case import Case
 from opconform.model.cycle import DtypeCycle
 from opconform.model.dtypes import DTYPES
@@ -78,6 +78,8 @@ class Gradients(Derived):
         )
         if slot.long:
             case = max(cases, key=self._sharing)
+        elif slot.shape is ShapeClass.EMPTY and form is Form.VJP:
+            case = max(cases, key=self._is_an_empty_batch)
         else:
             for case in cases:
                 if self._has_a_derivative(case):
@@ -94,7 +96,18 @@ class Gradients(Derived):
             met = meeting_the_attributes(self.spec, case.with_operands(operands), random)
             operands |= {name: x for name, x in met.items() if name in operands}
         moved = self.with_values(case, case.operands | points.usable(operands, random))
-        return moved or self.settled(case) or case
+        case = moved or self.settled(case) or case
+        return self._in_the_domain(case) if self.pointwise else case
+
+    def _in_the_domain(self, case: Case) -> Case:
+        """The case with other values where its result is NaN, as at a negative one of `log`."""
+        for move in points.INTO_A_DOMAIN:
+            [result] = self.op.expect(case, STANDARD).outputs
+            if not (outside := result.value != result.value).any():
+                break
+            operands = points.moved_where(outside, self.free_operands(case), move)
+            case = self.with_values(case, case.operands | operands) or case
+        return case
 
     def _variables(self, case: Case) -> list[str]:
         """The arguments by which a case can be differentiated."""
@@ -108,6 +121,10 @@ class Gradients(Derived):
         floats = any(is_inexact(each.dtype) for each in outputs)
         return floats and (not when or bool(when(scope_of(case.arguments))))
 
+    def _is_an_empty_batch(self, case: Case) -> tuple[bool, bool]:
+        shape = next((x.shape for x in case.operands.values()), ())
+        return self._has_a_derivative(case), shape[:1] == (0,) and all(shape[1:])
+
     def _sharing(self, case: Case) -> tuple[bool, int, float]:
         """How many operands have few elements, and how many results each of those reaches."""
         results = sum(x.value.size for x in self.op.expect(case, STANDARD).outputs)
@@ -116,7 +133,7 @@ class Gradients(Derived):
 
     def _derivative(self, case: Case, form: Form, slot: Slot, random: RandomSource) -> Derivative:
         names = self._variables(case)
-        if slot.long or not names:
+        if slot.long or slot.shape is ShapeClass.EMPTY or not names:
             return Derivative(form, tuple(names), ONES)
         together = form is not Form.SECOND and slot.tied and random.chance(0.5)
         everything = together and random.chance(0.7)
