@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from opconform_reference import reduction
 from opconform_reference.answer import Answer, Array
 from opconform_reference.precision import (
     accumulator,
@@ -13,7 +14,6 @@ from opconform_reference.precision import (
     roundoff,
     widen,
 )
-from opconform_reference.reduction import mean
 from opconform_reference.summation import sum_of_products
 from opconform_reference.windows import Sizes, Windows
 
@@ -92,7 +92,13 @@ avg_pool1d = avg_pool2d = avg_pool3d = avg_pool
 def global_avg_pool(x: Array) -> Answer:
     if x.ndim < 3:
         raise ValueError("there is no image after the batch and the channel")
-    return mean(x, list(range(2, x.ndim)), keepdims=True)
+    return reduction.mean(x, list(range(2, x.ndim)), keepdims=True)
+
+
+def global_max_pool(x: Array) -> Array:
+    if x.ndim < 3:
+        raise ValueError("there is no image after the batch and the channel")
+    return reduction.max(x, list(range(2, x.ndim)), keepdims=True)
 
 
 def lp_pool2d(

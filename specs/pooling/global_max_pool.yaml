@@ -1,0 +1,29 @@
+format: 1
+op: global_max_pool
+summary: The maximum over all axes after batch and channel, which keep a length of 1.
+draw:
+  x: {tensor: float, rank: [3, 6]}
+require:   # nothing has no maximum
+  - all(x.shape[1:])
+accuracy: exact
+gradient: {picks: true}
+bindings:
+  torch:
+    - when: x.ndim == 3
+      call: F.adaptive_max_pool1d(x, 1)
+    - when: x.ndim == 4
+      call: F.adaptive_max_pool2d(x, 1)
+    - when: x.ndim == 5
+      call: F.adaptive_max_pool3d(x, 1)
+    - absent: Pooling spans at most three axes.
+  tensorflow: {absent: "Global pooling is a Keras layer, not a TensorFlow op."}
+  onnx: GlobalMaxPool(x)
+  keras:
+    - when: x.ndim == 3
+      call: keras.layers.GlobalMaxPooling1D("channels_first", keepdims=True, dtype=x.dtype)(x)
+    - when: x.ndim == 4
+      call: keras.layers.GlobalMaxPooling2D("channels_first", keepdims=True, dtype=x.dtype)(x)
+    - when: x.ndim == 5
+      call: keras.layers.GlobalMaxPooling3D("channels_first", keepdims=True, dtype=x.dtype)(x)
+    - absent: Pooling spans at most three axes.
+  jax: {absent: JAX has the maximum and no pooling by it.}
