@@ -265,6 +265,20 @@ CAFFE2 = _opening(
     lead=r"(?:\[enforce fail at [^]]+\] .*?\. )?",
 )
 
+TORCH_ONNX = (
+    *TORCH,
+    *ONNX_RUNTIME,
+    *_opening(
+        {
+            "DispatchError": (r"No ONNX function found for",),
+            "NotImplementedError": ("",),  # as onnxscript's translations refuse an option
+            "GuardOnDataDependentSymNode": (
+                r"Could not (?:guard on|extract specialized integer from) data-dependent",
+            ),
+        }
+    ),
+)
+
 # A framework lacks the rule by which it would differentiate an op, or map it over a batch.
 _TORCH_RULES = (
     r"(?:the )?derivative for (?:\S+|'[^']+') is not implemented",

@@ -6,7 +6,7 @@ from .bisection.bisect import (
     bisect as bisect,
 )
 from .bisection.trials import State as State, Trial as Trial
-from .checks.nodes import NodeResult as NodeResult
+from .checks.model import NodeResult as NodeResult, Stage as Stage
 from .errors import (
     BackendError as BackendError,
     KernelWarning as KernelWarning,
@@ -35,6 +35,7 @@ from .inspection import (
 )
 from .kernels.close import assert_close as assert_close
 from .kernels.conforms import KernelResult as KernelResult, assert_conforms as assert_conforms
+from .kernels.export import ExportResult as ExportResult, check_export as check_export
 from .model.counts import Counts as Counts
 from .model.defect import Defect as Defect
 from .model.finding import Finding as Finding
@@ -57,8 +58,8 @@ from .report.support import Support as Support
 from .runner.merge import merge as merge
 from .runner.own_data import (
     CaseResult as CaseResult,
-    check_model as check_model,
     check_op as check_op,
 )
+from .runner.own_model import check_model as check_model
 from .runner.replay import ReplayResult as ReplayResult, replay as replay
 from .runner.run import run as run

@@ -9,14 +9,15 @@ from functools import partial
 from typing import Any
 
 from opconform.errors import unknown
-from opconform.kernels.fusion import apply, catalogue
+from opconform.kernels.fusion import apply
+from opconform.subjects.catalogue import built_in
 
 
 def __getattr__(name: str) -> Callable[..., Any]:
-    if name not in catalogue().ops:
-        raise AttributeError(unknown("op", name, catalogue().ops))
+    if name not in built_in().ops:
+        raise AttributeError(unknown("op", name, built_in().ops))
     return partial(apply, name)
 
 
 def __dir__() -> list[str]:
-    return catalogue().ops
+    return built_in().ops

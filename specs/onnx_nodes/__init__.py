@@ -4,17 +4,22 @@ A reader has the name of its operator. It takes the inputs in order, with None f
 out, and the attributes by keyword. If it names an attribute, `opset` or `outputs` (their count), it
 gets that too, with the operator's default. It only translates, and for a node that the op cannot
 express it raises NotImplementedError with the reason.
+
+A fused operator is a call whose operands are calls, or a list of those for several results, with
+None for one that is not defined. It is held to the hull of those ops.
 """
 
 from collections.abc import Callable
 
-from . import elementwise, layers, movement, reductions, windows
+from . import contrib, elementwise, layers, movement, quantized, reductions, windows
 from .call import Call
 
 READERS: dict[str, Callable[..., Call]] = {
-    name: reader
-    for module in (elementwise, layers, movement, reductions, windows)
+    f"{contrib.DOMAIN}.{name}" if module is contrib else name: reader
+    for module in (contrib, elementwise, layers, movement, quantized, reductions, windows)
     for name, reader in vars(module).items()
     if name[0].isupper() and getattr(reader, "__module__", "").startswith(__name__)
     if reader is not Call
 }
+# Their readers give calls that the ops' bindings leave to no operator, or to another one.
+BEYOND_THE_BINDINGS = {"Softmax", "LogSoftmax", "SimplifiedLayerNormalization"}

@@ -10,6 +10,7 @@ come to about n * u / 8 in a sum of equal terms, and nothing cancels in such a s
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -31,21 +32,23 @@ from .call import Step
 _LEAST_ROUNDINGS = 64
 
 
+@dataclass(frozen=True)
 class Disturbance:
     """The moves of one run. Another with the same ``seed`` and the other ``sign`` mirrors it.
 
     With the seed 0 all results move the same way, as biased errors do. With others each element
-    has its own direction.
+    has its own direction. With ``halves``, float32 moves as far as float16 does.
     """
 
-    def __init__(self, seed: int, sign: int) -> None:
-        self._seed, self._sign = seed, sign
+    seed: int
+    sign: int
+    halves: bool = False
 
     def of_inputs(
         self, position: int, step: Step, fed: Mapping[str, Array], terms: float
     ) -> dict[str, Array]:
-        random, moved = np.random.default_rng([self._seed, position, 0]), dict(fed)
-        if not self._seed or step.operator in rounding.SELECTING | rounding.CONVERTING:
+        random, moved = np.random.default_rng([self.seed, position, 0]), dict(fed)
+        if not self.seed or step.operator in rounding.SELECTING | rounding.CONVERTING:
             return moved
         for name, x in fed.items():
             data = step.operator in rounding.MULTIPLYING or [name] == step.inputs[:1]
@@ -58,7 +61,7 @@ class Disturbance:
     def of_results(
         self, position: int, step: Step, inputs: Sequence[Array], results: Sequence[Array]
     ) -> list[Array]:
-        random, moved = np.random.default_rng([self._seed, position, 1]), list(results)
+        random, moved = np.random.default_rng([self.seed, position, 1]), list(results)
         if step.operator in rounding.SELECTING:
             return moved
         floats = [x for x in inputs if is_float(x.dtype)]
@@ -70,7 +73,7 @@ class Disturbance:
                 if counting or step.operator in rounding.CONVERTING:
                     reach = np.where(_is_short(y) if counting else y == inputs[0], 0, reach)
                 moved[place] = self._moved(random, y, reach)
-                if finite and self._sign < 0:  # a fused kernel may have room for what overflowed
+                if finite and self.sign < 0:  # a fused kernel may have room for what overflowed
                     largest = float_format(y.dtype).largest
                     moved[place] = np.asarray(np.clip(moved[place], -largest, largest), y.dtype)
             elif step.operator in rounding.QUANTIZING and not place:
@@ -81,12 +84,14 @@ class Disturbance:
 
     def _shares(self, random: np.random.Generator, shape: tuple[int, ...]) -> Array:
         """A random share of the reach for each element: between a half and all, either way."""
-        if not self._seed:
-            return np.full(shape, self._sign, np.float32)
+        if not self.seed:
+            return np.full(shape, self.sign, np.float32)
         shares = random.random(shape, np.float32) - np.float32(0.5)
-        return np.asarray(self._sign * (shares + np.copysign(np.float32(0.5), shares)))
+        return np.asarray(self.sign * (shares + np.copysign(np.float32(0.5), shares)))
 
     def _moved(self, random: np.random.Generator, x: Array, reach: Array) -> Array:
+        if self.halves:
+            reach = np.maximum(reach, (reach > 0) * _relative_error(np.dtype("float16")) * _size(x))
         moved = np.asarray(x + reach * self._shares(random, x.shape)).astype(x.dtype)
         return np.where(np.isfinite(moved) & (reach > 0), moved, x)
 

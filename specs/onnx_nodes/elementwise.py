@@ -1,5 +1,9 @@
 """Operators that work on each element, or on each pair."""
 
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
 import numpy as np
 
 from opconform_reference.answer import Array
@@ -29,22 +33,32 @@ HardSwish, Mish, Softplus, Softsign = ours.hard_swish, ours.mish, ours.softplus,
 Celu, Elu, Swish = ours.celu, ours.elu, ours.silu
 
 
-def _two(operands: tuple[Array, ...]) -> tuple[Array, ...]:
-    if len(operands) != 2:
-        raise NotImplementedError("our op has two operands")
-    return operands
+def _folded(op: Callable[..., Call], first: Any, *others: Array) -> Call:
+    return (
+        reduce(op, others[1:], op(first, others[0])) if others else ours.astype(first, first.dtype)
+    )
 
 
 def Sum(*operands: Array) -> Call:
-    return ours.add(*_two(operands))
+    return _folded(ours.add, *operands)
+
+
+def Mean(*operands: Array) -> Call:
+    return ours.divide(Sum(*operands), len(operands))
 
 
 def Max(*operands: Array) -> Call:
-    return ours.maximum(*_two(operands))
+    return _folded(ours.maximum, *operands)
 
 
 def Min(*operands: Array) -> Call:
-    return ours.minimum(*_two(operands))
+    return _folded(ours.minimum, *operands)
+
+
+def Dropout(x: Array, _ratio: Array | None = None, training: bool = False, **_: float) -> Call:
+    if training:
+        raise NotImplementedError("it draws random numbers")
+    return ours.astype(x, x.dtype)
 
 
 def Div(x: Array, y: Array) -> Call:

@@ -11,13 +11,14 @@ from . import elementwise
 Cut = tuple[list[int | None], int]
 
 _ELEMENTWISE = {name for name in vars(elementwise) if name[0].isupper()} - {
-    *("Array", "Call", "DType"),
+    *("Array", "Call", "Callable", "DType"),
     *("BitCast", "CastLike", "QuantizeLinear", "DequantizeLinear"),
-}
+} | {f"com.microsoft.{name}Gelu" for name in ("", "Bias", "Fast", "Quick")}
 # They treat each image of a batch by itself.
 _BY_IMAGE = {
     *("Conv", "ConvInteger", "ConvTranspose", "AveragePool", "GlobalAveragePool", "LpPool", "LRN"),
     *("InstanceNormalization", "GroupNormalization", "DepthToSpace", "SpaceToDepth"),
+    *("QLinearConv", "GlobalMaxPool"),
 }
 # They work on the axes from `axis` on, or on that alone.
 _BY_ROW = {"Softmax", "LogSoftmax", "LpNormalization", "LayerNormalization", "RMSNormalization"}
@@ -42,6 +43,19 @@ def cuts(
             yield [-2, None], -2
         if shapes[1][-1] > 1:
             yield [None, -1], -1
+    elif operator == "Gemm" and len(shapes[0]) == len(shapes[1]) == 2:
+        rows, columns = int(attributes["transA"]), 1 - attributes["transB"]
+        if shapes[0][rows] > 1:
+            yield [rows, None, *(_long(each, -2) for each in shapes[2:])], -2
+        if shapes[1][columns] > 1:
+            yield [None, columns, *(_long(each, -1) for each in shapes[2:])], -1
+    elif operator in ("QuantizeLinear", "DequantizeLinear"):
+        yield from _of_a_grid(shapes, attributes)
+    elif operator.startswith("Reduce") and attributes["keepdims"]:
+        axes = attributes.get("axes", inputs[1] if inputs[1:] else None)
+        reduced = {int(n) % rank for n in axes} if axes is not None and len(axes) else range(rank)
+        kept = (n for n in range(rank) if n not in reduced and shapes[0][n] > 1)
+        yield from (([n, *[None] * (len(inputs) - 1)], n) for n in kept)
     elif _by_image(operator, attributes, results) and shapes[0] and shapes[0][0] > 1:
         yield [0, *[None] * (len(inputs) - 1)], 0
 
@@ -56,9 +70,25 @@ def _by_image(operator: str, attributes: Mapping[str, Any], results: int) -> boo
     return operator in _BY_IMAGE
 
 
+def _of_a_grid(shapes: Sequence[tuple[int, ...]], attributes: Mapping[str, Any]) -> Iterator[Cut]:
+    """The cuts of a tensor with one scale, or with one for each slice or each block."""
+    grid, blocks = attributes.get("axis", 1) % max(len(shapes[0]), 1), attributes.get("block_size")
+    for axis in (axis for axis, length in enumerate(shapes[0]) if length > 1):
+        if not (blocks and axis == grid):
+            along = axis if blocks else 0 if axis == grid else None
+            yield (
+                [axis, *(along if max(each, default=1) > 1 else None for each in shapes[1:])],
+                axis,
+            )
+
+
+def _long(shape: tuple[int, ...], axis: int) -> int | None:
+    return axis if len(shape) >= -axis and shape[axis] > 1 else None
+
+
 def _broadcasting(shapes: Sequence[tuple[int, ...]], axes: range) -> Iterator[Cut]:
     rank = max(map(len, shapes))
     for axis in (axis - rank for axis in axes):
-        own = [axis if len(shape) >= -axis and shape[axis] > 1 else None for shape in shapes]
+        own = [_long(shape, axis) for shape in shapes]
         if axis in own:
             yield own, axis

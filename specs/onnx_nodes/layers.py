@@ -17,6 +17,13 @@ def RMSNormalization(x: Array, scale: Array, axis: int, epsilon: float) -> Call:
     return ours.rms_norm(x, scale, axis, epsilon)
 
 
+def SimplifiedLayerNormalization(
+    x: Array, scale: Array, axis: int = -1, epsilon: float = 1e-5, stash_type: int = 1
+) -> Call:
+    """ONNX Runtime's earlier name for it, which it keeps in the standard domain."""
+    return ours.rms_norm(x, scale, axis, epsilon)
+
+
 def GroupNormalization(
     x: Array, scale: Array, bias: Array, num_groups: int, epsilon: float
 ) -> Call:

@@ -7,10 +7,13 @@ import numpy as np
 
 from opconform_reference.answer import Array
 
+from . import rounding
 from .call import Step
 from .independence import cuts
 
 MOST_ELEMENTS = 2**20
+# Of a node that takes more products than this, only so many are checked.
+MOST_PRODUCTS = 2**33
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,16 @@ def pieces(step: Step, inputs: Sequence[Array | None], outputs: Sequence[Array])
     A node that cannot be cut is one piece.
     """
     return _halved(step, Piece(inputs, outputs, (0,) * outputs[0].ndim, whole=True))
+
+
+def windows(step: Step, parts: Sequence[Piece]) -> Sequence[Piece]:
+    """The pieces to check: all, or at too much work the first, the last and some between."""
+    if step.operator not in rounding.MULTIPLYING:
+        return parts
+    [result], tensors = parts[0].outputs, [x for x in parts[0].inputs if x is not None]
+    each = max(result.size * rounding.terms(step.operator, tensors, result), 1)
+    count = min(max(int(MOST_PRODUCTS // each), 2), len(parts))
+    return [parts[round(n)] for n in np.linspace(0, len(parts) - 1, count)]
 
 
 def _halved(step: Step, piece: Piece) -> Iterator[Piece]:

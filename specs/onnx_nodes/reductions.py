@@ -12,7 +12,7 @@ MatMul, Det = ours.matmul, ours.det
 
 def _reduction(of_numbers: str, of_booleans: str = "", **options: int) -> Callable[..., Call]:
     def reader(x: Array, axes: Any = None, *, keepdims: int, noop_with_empty_axes: int = 0) -> Call:
-        op = ours[of_booleans if x.dtype == bool and of_booleans else of_numbers]
+        op = ours[of_booleans if of_booleans and x.dtype == bool else of_numbers]
         axis = listed(axes) or ([] if noop_with_empty_axes else None)
         return op(x, axis, bool(keepdims), **options)
 
@@ -36,7 +36,7 @@ def _running(op: Callable[..., Call]) -> Callable[..., Call]:
 def _over_one_axis(op: Callable[..., Call]) -> Callable[..., Call]:
     def reader(x: Array, axis: int, opset: int) -> Call:
         if opset < 13 and axis % x.ndim != x.ndim - 1:
-            raise NotImplementedError("before opset 13 it works on several axes at once")
+            return op(x, list(range(axis % x.ndim, x.ndim)))
         return op(x, axis)
 
     return reader
@@ -49,6 +49,14 @@ ReduceLogSumExp = _reduction("logsumexp")
 ArgMax, ArgMin = _position(ours.argmax), _position(ours.argmin)
 CumSum, CumProd = _running(ours.cumulative_sum), _running(ours.cumulative_prod)
 Softmax, LogSoftmax = _over_one_axis(ours.softmax), _over_one_axis(ours.log_softmax)
+
+
+def ReduceSumSquare(x: Array, axes: Any = None, *, keepdims: int, **rest: int) -> Call:
+    return ReduceSum(ours.multiply(x, x), axes, keepdims=keepdims, **rest)
+
+
+def ReduceLogSum(x: Array, axes: Any = None, *, keepdims: int, **rest: int) -> Call:
+    return ours.log(ReduceSum(x, axes, keepdims=keepdims, **rest))
 
 
 def LogCumSumExp(x: Array, axis: int) -> Call:

@@ -28,6 +28,7 @@ COUNTING = {
 MULTIPLYING = {"MatMul", "Gemm", "Einsum", "Conv", "ConvTranspose"}
 # Their first result is a real number that was rounded to an integer.
 QUANTIZING = {"QuantizeLinear", "DynamicQuantizeLinear", "QLinearConv", "QLinearMatMul"}
+QUANTIZING |= {"com.microsoft.QLinearAdd"}
 
 _ALONG_AN_AXIS = {
     *("Softmax", "LogSoftmax", "CumSum", "CumProd", "Einsum", "Attention"),
@@ -42,7 +43,7 @@ def terms(operator: str, inputs: Sequence[Array], result: Array) -> float:
     """About how many numbers are added up for one element of the result."""
     if not (inputs and result.size):
         return 1
-    if operator == "MatMul":
+    if operator in ("MatMul", "com.microsoft.FusedMatMul", "com.microsoft.MatMulNBits"):
         return int(inputs[0].shape[-1])
     if operator == "Gemm":
         return math.sqrt(inputs[0].size * inputs[1].size / result.size)

@@ -9,7 +9,7 @@ from opconform_reference.answer import Array
 
 from .call import Call, ours
 
-GlobalAveragePool = ours.global_avg_pool
+GlobalAveragePool, GlobalMaxPool = ours.global_avg_pool, ours.global_max_pool
 
 
 def _window(
@@ -35,14 +35,15 @@ def Conv(x: Array, w: Array, b: Array | None = None, *, group: int, **rest: Any)
     return _of_rank("conv", x, 1, 2, 3)(x, w, b, groups=group, **_window(x, **rest))
 
 
-def ConvInteger(x: Array, w: Array, *zero_points: Array | None, group: int, **rest: Any) -> Call:
-    if any(np.any(each) for each in zero_points if each is not None):
-        raise NotImplementedError("our convolution has no zero points")
-    return Conv(x, w, group=group, **rest)
-
-
 def ConvTranspose(x: Array, w: Array, b: Array | None = None, *, group: int, **rest: Any) -> Call:
     rest.pop("kernel_shape", None)
+    if x.ndim == 3:  # an image of one row
+        rows = {"strides": 1, "dilations": 1, "output_padding": 0, "output_shape": 1}
+        rest |= {name: [first, *rest[name][-1:]] for name, first in rows.items() if name in rest}
+        rest |= {"pads": [0, rest["pads"][0], 0, rest["pads"][1]]} if "pads" in rest else {}
+        return ours.squeeze(
+            ConvTranspose(x[:, :, None], w[:, :, None], b, group=group, **rest), [2]
+        )
     window = _window(x, **{"output_padding": [0, 0], **rest})
     return _of_rank("conv_transpose", x, 2)(x, w, b, groups=group, **window)
 

@@ -32,7 +32,7 @@ def check(tmp_path):
 @pytest.mark.parametrize(
     ("body", "shape", "why"),
     [
-        ("y = com.microsoft.Gelu(x)", (3,), "the catalogue has no op for it"),
+        ("y = com.microsoft.Trilu(x)", (3, 3), "the catalogue has no op for it"),
         pytest.param("y = Relu(x)", (0, 3), "its result has no elements", marks=pytest.mark.long),
     ],
 )
@@ -48,7 +48,7 @@ def test_a_model_of_which_no_node_was_checked_does_not_pass(check, capsys, body,
 
 @pytest.mark.long
 def test_a_replay_passes_only_if_the_node_that_was_wrong_is_checked(check):
-    result = check("[odd] h = com.microsoft.Gelu(x) y = Neg(h)", np.ones(3, "f4"))
+    result = check("[odd] h = com.microsoft.Trilu(x) y = Neg(h)", np.ones((3, 3), "f4"))
     assert (result.exit_code, result.checked) == (0, 0.5)
     assert result.detail == "checked 1 of 2 nodes (50%)"
     stored = json.loads(result.file.read_text()) | {"kind": "value", "node": "odd"}
@@ -91,7 +91,7 @@ def test_each_piece_is_a_node_of_its_own_and_together_they_are_the_whole(
 ):
     monkeypatch.setattr(pieces, "MOST_ELEMENTS", 4)
     inputs = [np.random.default_rng(0).normal(size=shape) for shape in shapes]
-    result, step = compute(*inputs), Step("", operator, [], [], {"axis": 1}, {}, b"", [])
+    result, step = compute(*inputs), Step("", operator, [], [], {"axis": 1}, {}, b"", [], [], {})
     parts, joined = list(pieces.pieces(step, inputs, [result])), np.zeros_like(result)
     for piece in parts:
         own = compute(*piece.inputs)

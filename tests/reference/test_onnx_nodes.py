@@ -14,7 +14,7 @@ import onnx_composites
 from opconform.model.dtypes import NAMES
 from opconform.model.target import Target
 from opconform.subjects.onnx_model.nodes import NotCovered, read_node
-from opconform.worker.drivers.onnx_reader import outline
+from opconform.worker.drivers.onnx_reader import outline_of
 from opconform_reference import Answer, widen
 from opconform_reference.precision import is_inexact, round_to, roundoff
 
@@ -56,11 +56,10 @@ def by_composite(model, inputs):
 
 
 def by_reader(model, inputs, catalogue):
-    parts = outline({"model": model.SerializeToString()}, {})
+    parts = outline_of(onnx.load_from_string(model.SerializeToString()), [], {})
     target = Target("onnx", {"opset": parts.opset, "backend": "", "inference": ""})
-    reading = read_node(
-        parts.steps[0], list(map(inputs.get, parts.steps[0].inputs)), target, catalogue
-    )
+    [step] = parts.graph.steps
+    reading = read_node(step, list(map(inputs.get, step.inputs)), target, catalogue)
     return [each.answer for each in reading.expectation.outputs]
 
 
@@ -113,5 +112,5 @@ def test_the_reference_agrees_with_every_case_or_the_difference_is_explained(cat
     assert wrong == {name: wrong.get(name, "agrees") for name in DIFFERENCES}
     assert left_out.total() - left_out[OTHER_TYPES] < len(found) / 50
     # The figures of docs/catalogue.md.
-    assert (len(found) - len(wrong), left_out.pop(OTHER_TYPES)) == (1157, 170)
-    assert left_out.total() == 13, left_out
+    assert (len(found) - len(wrong), left_out.pop(OTHER_TYPES)) == (1196, 170)
+    assert left_out.total() == 20, left_out

@@ -60,8 +60,9 @@ def test_a_sound_model_passes_and_the_nodes_that_no_op_covers_are_listed(model, 
         "case", model, "--inputs", tmp_path / "in.npz", "--backend=onnxruntime", "--out", out
     )
     assert done.returncode == 0, done.stderr
-    assert "18 nodes: 15 passed, 3 skipped" in done.stdout
-    assert all(name in done.stdout for name in ("If", "SequenceAt", "SequenceConstruct"))
+    assert "19 nodes: 18 passed, 1 skipped" in done.stdout
+    assert "SequenceConstruct" in done.stdout
+    assert "1 further node: in branches that the inputs do not take" in done.stdout
     assert opconform.replay(out).exit_code == 0
 
 
@@ -83,7 +84,7 @@ def test_a_model_that_is_wrong_only_as_a_whole_is_a_case_too(check, out, monkeyp
     assert opconform.replay(out, plugins=[REWRITING]).exit_code == 1
     monkeypatch.delenv("FAULT")
     assert opconform.replay(out, plugins=[REWRITING]).exit_code == 0
-    next(out.parent.glob("*.onnx")).write_bytes(b"other")
+    next(out.parent.rglob("*.onnx")).write_bytes(b"other")
     with pytest.raises(UsageError, match="its model is damaged"):
         opconform.replay(out)
 
@@ -119,7 +120,19 @@ def test_a_damaged_model_and_a_backend_without_onnx_are_refused(check, model, ou
 
 
 def test_a_stored_model_cannot_name_other_files(model, out):
-    stored = {"inputs": {}, "model": modelfile.stored_model(model.read_bytes()).model_dump()}
+    stored = {"inputs": {}, "model": modelfile.embedded(model.read_bytes()).model_dump()}
     out.write_text(json.dumps({"format": 1, "backend": "onnxruntime", "kind": None, **stored}))
     with pytest.raises(UsageError, match="may not name other files"):
         opconform.replay(out)
+
+
+def test_the_whole_model_is_kept_if_asked_with_its_weights_beside_it(check, out, monkeypatch):
+    monkeypatch.setenv("FAULT", "kernel")
+    monkeypatch.setattr(modelfile, "MOST_EMBEDDED", 0)
+    monkeypatch.setattr(modelfile, "_MOST_EMBEDDED_TENSORS", 0)
+    result = check(INPUTS, backend="rewriting", whole=True)
+    assert (result.node.name, result.op, result.stage) == ("e", None, "kernel")
+    assert opconform.replay(out, backend="onnxruntime").exit_code == 0
+    next(out.parent.glob("*.npz")).write_bytes(b"other")
+    with pytest.raises(UsageError, match="its data is damaged"):
+        opconform.replay(out, backend="onnxruntime")

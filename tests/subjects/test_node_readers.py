@@ -14,9 +14,13 @@ from opconform.spec.expression import scope_of
 from opconform.subjects.onnx_model.nodes import NotCovered, read_node
 from opconform.subjects.op.reference import expectation_of
 from opconform.worker.drivers.onnx_model import make_model
-from opconform.worker.drivers.onnx_reader import outline
+from opconform.worker.drivers.onnx_reader import outline_of
 from opconform.worker.protocol import Unsupported
 from opconform_reference.precision import round_to
+
+# No binding writes these. ONNX's own cases have them, or tests/checks/test_model.py does.
+UNBOUND = {name for name in READERS if "." in name} | {"SimplifiedLayerNormalization", "Dropout"}
+UNBOUND |= {"Mean", "QLinearConv", "QLinearMatMul", "ReduceLogSum", "ReduceSumSquare"}
 
 
 def single_nodes(spec, facts):
@@ -32,7 +36,7 @@ def single_nodes(spec, facts):
                 model = make_model(call.program, tensors, opset=facts["opset"], typed=False)
             except Unsupported:
                 continue
-            for step in outline({"model": model.SerializeToString()}, {}).steps:
+            for step in outline_of(model, [], {}).graph.steps:
                 given = {"": None} | {n: from_wire(x) for n, x in tensors.items()}
                 if given.keys() >= set(step.inputs):
                     yield case, step, [given[name] for name in step.inputs]
@@ -60,4 +64,4 @@ def test_the_result_of_the_case_is_right_for_its_node(catalogue, opset, may_be_u
             if verdict.kind:
                 wrong[spec.op] = verdict.detail
     assert wrong == {}
-    assert len(unread := READERS.keys() - read) <= may_be_unread, sorted(unread)
+    assert len(unread := READERS.keys() - read - UNBOUND) <= may_be_unread, sorted(unread)

@@ -10,33 +10,34 @@ from opconform.errors import UsageError
 from opconform.model.dtypes import NAMES
 from opconform_reference.answer import Array
 
-MAX_BYTES = 48 * 2**20
+MAX_BYTES, MAX_MODEL_BYTES = 48 * 2**20, 8 * 2**30
 
 _DAMAGED = (ValueError, EOFError, MemoryError, zipfile.BadZipFile, zlib.error)
 
 
 def read_array(path: Path) -> Array:
-    loaded = _load(path)
+    loaded = _load(path, MAX_BYTES)
     if isinstance(loaded, dict):
         raise UsageError(f"{path}: holds several arrays; save the one that is meant with np.save")
     return loaded
 
 
 def read_arrays(path: Path) -> dict[str, Array]:
-    loaded = _load(path)
+    """A model's inputs or outputs, by name."""
+    loaded = _load(path, MAX_MODEL_BYTES)
     if not isinstance(loaded, dict):
         raise UsageError(f"{path}: holds one array with no name; use np.savez(FILE, NAME=array)")
     return loaded
 
 
-def _load(path: Path) -> Array | dict[str, Array]:
+def _load(path: Path, most: int) -> Array | dict[str, Array]:
     try:
         loaded = np.load(path, mmap_mode="r", allow_pickle=False)
         if isinstance(loaded, np.ndarray):
-            _require_small(path, loaded.nbytes)
-            return plain(loaded, str(path))
+            _require_small(path, loaded.nbytes, most)
+            return plain(np.array(loaded), str(path))
         with loaded:
-            _require_small(path, sum(member.file_size for member in loaded.zip.infolist()))
+            _require_small(path, sum(member.file_size for member in loaded.zip.infolist()), most)
             return {name: plain(loaded[name], f"{path}: {name}") for name in loaded}
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror or error}") from None
@@ -49,16 +50,16 @@ def _load(path: Path) -> Array | dict[str, Array]:
         raise UsageError(f"{path}: not a whole NumPy file: {error}") from None
 
 
-def _require_small(path: Path, size: int) -> None:
-    if size > MAX_BYTES:
-        raise UsageError(f"{path}: holds more than the limit of {MAX_BYTES} bytes")
+def _require_small(path: Path, size: int, most: int) -> None:
+    if size > most:
+        raise UsageError(f"{path}: holds more than the limit of {most} bytes")
 
 
 def plain(given: Array, name: str) -> Array:
-    """A copy of an array in native byte order and row-major layout."""
+    """An array in native byte order and row-major layout."""
     array = np.asarray(given)
     dtype = array.dtype if array.dtype.isnative else array.dtype.newbyteorder("=")
     if dtype not in NAMES:
         advice = "; NumPy cannot save bfloat16, so save float32" * (dtype.kind == "V")
         raise UsageError(f"{name}: opconform takes no {array.dtype}{advice}")
-    return np.array(array, dtype, order="C")
+    return np.asarray(array, dtype, order="C")

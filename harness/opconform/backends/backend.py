@@ -53,6 +53,7 @@ class Backend:
         engines: Whose kernels it uses. Backends that share none are independent witnesses.
         graphs: How it runs graphs, if not as it runs one op.
         derived: How it runs derivatives and call forms. A runtime of models has none.
+        exports_to: The backend that runs its models, if it is an exporter.
         optimiser: The name by which motifs know its optimiser.
         passes: Those of that optimiser that the driver can turn off, by its setting ``disabled``.
         patience: The seconds that compiling may add to the time limit of a case.
@@ -72,6 +73,7 @@ class Backend:
     engines: tuple[str, ...] = ()
     graphs: Task | None = None
     derived: Task | None = None
+    exports_to: str = ""
     optimiser: str = ""
     passes: tuple[str, ...] = ()
     patience: float = 0
@@ -95,8 +97,13 @@ class Backend:
 
     @property
     def framework(self) -> str:
-        """The framework's name, which is also that of the extra that installs it."""
+        """The framework's name."""
         return self.mode.partition(":")[0]
+
+    @property
+    def extra(self) -> str:
+        """The extra that installs it."""
+        return "export" if self.exports_to else self.framework
 
     def says_unsupported(self, message: str) -> bool:
         return any(re.search(pattern, message) for pattern in self.unsupported)

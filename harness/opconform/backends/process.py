@@ -21,7 +21,7 @@ from opconform.model.observation import Deduced, Died, Hung, Misused, Observatio
 from opconform.scrubbing.credentials import without_credentials
 from opconform.scrubbing.scrubber import Scrubber
 from opconform.spec.code import digest
-from opconform.worker.memory import MOST_MEMORY
+from opconform.worker.memory import LIMIT, MOST_MEMORY
 from opconform.worker.protocol import Call
 from opconform.worker.wire import Channel, shared_counter
 
@@ -53,6 +53,7 @@ class Worker:
         self.python = python or sys.executable
         self._scrub = Scrubber([self.python, backend.settings.get("address", "")])
         self._child: Channel | None = None
+        self._companions: dict[str, Worker] = {}
         try:
             self._supervisor = launch(backend, python)
         except OSError as error:
@@ -65,6 +66,12 @@ class Worker:
     def has_hung(self) -> bool:
         """Whether a call has timed out since the last `rest`."""
         return bool(self._short_limit)
+
+    def companion(self, backend: Backend) -> "Worker":
+        """A worker of another driver in the same interpreter, which ends with this one."""
+        if backend.driver not in self._companions:
+            self._companions[backend.driver] = Worker(backend, self.python, self.timeout)
+        return self._companions[backend.driver]
 
     def wait(self) -> Channel:
         if self._child is None:
@@ -140,6 +147,8 @@ class Worker:
         except (EOFError, ConnectionError):
             if (code := self.restart()) == -signal.SIGPROF:
                 end = Hung(f"no answer within {self._short_limit:g} s of CPU time")
+            elif code is None and LIMIT in self.backend.environment:
+                end = Refused("it needs more memory than this machine has free")
             else:
                 end = Died(cause_of_death(code))
         else:
@@ -182,8 +191,12 @@ class Worker:
                 self._control.socket.sendall(b"k")
                 select.select([self._control.socket], [], [], 1)
         self._supervisor.kill()
+        for each in list(self._companions.values()):
+            each.kill()
 
     def close(self) -> None:
+        for each in self._companions.values():
+            each.close()
         self.kill()
         for stream in (self._child, self._control, self._supervisor, self._counter):
             if stream:
@@ -224,7 +237,7 @@ class Worker:
         if framework == "caffe2":
             advice = " Name an interpreter that has torch 1.10 with --python caffe2=PATH."
         elif self.backend.driver != "plugin" and not reason.startswith("RuntimeError"):
-            advice = f" The extra opconform[{framework}] installs it."
+            advice = f" The extra opconform[{self.backend.extra}] installs it."
         return BackendError(f"{self.backend.name} cannot start in {self.python}: {reason}.{advice}")
 
 

@@ -2,6 +2,7 @@
 
 from opconform.backends.process import Worker
 from opconform.checks.derived import DerivedCheck
+from opconform.checks.exports import ExportCheck, ExportedGraphCheck
 from opconform.checks.graphs import GraphCheck
 from opconform.checks.values import ValueCheck
 from opconform.subjects.derived import Derived
@@ -11,8 +12,9 @@ from opconform.subjects.subject import Subject
 
 def check_for(subject: Subject, worker: Worker) -> ValueCheck:
     """The check of a subject's results on a backend."""
+    exported = bool(worker.backend.exports_to)
     if isinstance(subject, Graphs):
-        return GraphCheck(subject, worker)
+        return (ExportedGraphCheck if exported else GraphCheck)(subject, worker)
     if isinstance(subject, Derived):
         return DerivedCheck(subject, worker)
-    return ValueCheck(subject, worker)
+    return (ExportCheck if exported else ValueCheck)(subject, worker)

@@ -46,6 +46,18 @@ def case(
     inputs: Annotated[
         Path | None, typer.Option(metavar="FILE.npz", help="The model's inputs, by name.")
     ] = None,
+    expected: Annotated[
+        Path | None, typer.Option(metavar="FILE.npz", help="The outputs of its own framework.")
+    ] = None,
+    whole: Annotated[
+        bool, typer.Option("--whole", help="Keep the whole model as the case, whatever is wrong.")
+    ] = False,
+    fail_on: Annotated[
+        list[str],
+        typer.Option(
+            metavar="minor", help="Fail a model for a loss of accuracy too.", show_default=False
+        ),
+    ] = [],
     python: Python = [],
     specs: Specs = [],
     plugin: Plugins = [],
@@ -60,13 +72,16 @@ def case(
     with errors():
         usual: dict[str, Any] = {"backend": backend, "out": out, "python": interpreters(python)}
         usual |= {"specs": specs, "plugins": plugin, "timeout": timeout}
+        of_a_model: dict[str, Any] = {"expected": expected, "whole": whole, "fail_on": fail_on}
         if inputs is None and not what.lower().endswith(".onnx"):
+            if any(of_a_model.values()):
+                raise opconform.UsageError("--expected, --whole and --fail-on are for a model")
             given = parse_arguments(arg)
             result = opconform.check_op(what, given, dtype=dtype, constants=constant, **usual)
         elif arg or dtype or constant:
             raise opconform.UsageError("a model takes --inputs; an op --arg, --dtype, --constant")
         else:
-            result = opconform.check_model(what, inputs, **usual)
+            result = opconform.check_model(what, inputs, **of_a_model, **usual)
     outcomes.show_case(result)
     raise typer.Exit(result.exit_code)
 

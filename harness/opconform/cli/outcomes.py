@@ -31,6 +31,12 @@ def show_replay(result: ReplayResult) -> None:
 def show_case(result: CaseResult) -> None:
     if result.nodes:
         _show_nodes(result.nodes)
+    if result.unreached:
+        print(
+            f"{counted(result.unreached, 'further node')}: in branches that the inputs do not take"
+        )
+    for remark in result.remarks:
+        print(one_line(remark))
     _show_verdict(result)
     held = f"a case of {result.op}" if result.op else "the whole model as a case"
     print(f"{result.file} holds {held}, for replay and bisect.")
@@ -53,7 +59,9 @@ def _show_nodes(nodes: Sequence[NodeResult]) -> None:
         show_rows(list(rows[0]), rows)
         print()
     if wrong := [asdict(node) | {"wrong node": node.name} for node in nodes if node.kind]:
-        show_rows(["wrong node", "operator", "kind", "detail"], wrong[:_MOST_ROWS])
+        grave = [each for each in wrong if each["kind"] != "accuracy"]
+        slight = [each | {"kind": "minor"} for each in wrong if each["kind"] == "accuracy"]
+        show_rows(["wrong node", "operator", "kind", "detail"], grave + slight[:_MOST_ROWS])
         print()
 
 

@@ -1,1 +1,1 @@
-"""Checks a user's own kernel against an op or a fusion, from within the user's process."""
+"""Checks a user's own kernel or export, from within the user's process."""

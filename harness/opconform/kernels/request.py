@@ -10,7 +10,7 @@ import numpy as np
 
 from opconform.errors import UsageError, unknown
 from opconform.kernels.domain import Shapes, Where, domain_of, required_tensors
-from opconform.kernels.fusion import Fusion, catalogue
+from opconform.kernels.fusion import Fusion
 from opconform.kernels.interface import interface_of, parameters_of
 from opconform.kernels.schedule import Schedule
 from opconform.kernels.subjects import KernelOp
@@ -19,6 +19,7 @@ from opconform.model.dtypes import expand
 from opconform.model.target import Target
 from opconform.presentations.strided import Strided
 from opconform.spec.spec import Spec
+from opconform.subjects.catalogue import built_in
 
 CHECKS = ("values", "gradients", "jvp", "second", "invalid")
 _USUAL_DTYPES = ("float32", "float16", "bfloat16")
@@ -61,10 +62,10 @@ class Request:
 
 def spec_named(op: str) -> Spec:
     """The spec of an op, by our name or a native one."""
-    [name, *others] = catalogue().select([op])
+    [name, *others] = built_in().select([op])
     if others:
         raise UsageError(f"{op} names several ops: {', '.join([name, *others][:12])}")
-    spec = catalogue().spec(name)
+    spec = built_in().spec(name)
     assert spec is not None
     return spec
 

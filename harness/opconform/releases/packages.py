@@ -29,6 +29,7 @@ _NEEDS = {
     "openvino": ("openvino", "onnx"),
     "tensorflow": ("tensorflow",),
     "torch": ("torch",),
+    "torch:onnx": ("torch", "onnxscript", "onnx", "onnxruntime"),
 }
 
 # A build of a package has its name with these words, as onnxruntime-gpu and tf-nightly-cpu do.

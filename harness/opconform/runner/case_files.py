@@ -1,6 +1,7 @@
 """Opens a case file, of an op or of a model, as something to put to a worker."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -9,12 +10,12 @@ from typing import Protocol
 from opconform.backends.backend import Backend
 from opconform.backends.process import Worker
 from opconform.checks.choice import check_for
-from opconform.checks.nodes import check_nodes
+from opconform.checks.model import check_model
 from opconform.checks.observations import STOPPED
 from opconform.checks.values import ValueCheck
 from opconform.errors import UsageError, unknown
 from opconform.formats.casefile import CaseFile, read_document, validated
-from opconform.formats.modelfile import ModelFile
+from opconform.formats.modelfile import ModelFile, arrays_of, on_disk, require_intact
 from opconform.model.plan import subject_name
 from opconform.model.presentation import form_of
 from opconform.model.vocabulary import Kind, Outcome
@@ -22,9 +23,8 @@ from opconform.oracle.verdict import Verdict
 from opconform.runner.stored_case import Replay, fitted, inference_for
 from opconform.subjects.catalogue import Catalogue
 from opconform.subjects.graph.subject import Graphs
-from opconform.subjects.onnx_model.subject import OnnxModel, for_models
+from opconform.subjects.onnx_model.subject import OnnxModel, for_models, opened
 from opconform.subjects.subject import Subject
-from opconform_reference.answer import Array
 
 
 class StoredCase(Protocol):
@@ -53,10 +53,8 @@ def open_case(path: Path, specs: Sequence[str | PathLike[str]]) -> StoredCase:
     catalogue = Catalogue(specs)
     if isinstance(document, dict) and "model" in document:
         stored = validated(ModelFile, document, path)
-        content, feeds = stored.content(path), stored.feeds()
-        return _OfModel(
-            stored.backend, stored.kind, stored.node, content, feeds, catalogue, stored.detail
-        )
+        require_intact(stored.model, path)
+        return _OfModel(stored.backend, stored.kind, stored, path, catalogue, stored.detail)
     record = validated(CaseFile, document, path)
     if not record.motif and record.op not in catalogue.ops:
         advice = "if the spec is your own, name its folder with --specs"
@@ -102,9 +100,8 @@ class _OfOp:
 class _OfModel:
     backend: str
     recorded: Kind | None
-    node: str
-    content: bytes
-    feeds: dict[str, Array]
+    stored: ModelFile
+    path: Path
     catalogue: Catalogue
     detail: str
     symptom: str = ""
@@ -116,18 +113,30 @@ class _OfModel:
         return None
 
     def retry(self, worker: Worker) -> tuple[Verdict, bool | None]:
-        found = check_nodes(OnnxModel(self.content, self.feeds, worker), self.catalogue)
+        expected = self.stored.expected and arrays_of(self.stored.expected, self.path)
+        with self._opened(worker) as model:
+            minor = self.recorded is Kind.ACCURACY
+            found = check_model(model, self.catalogue, expected or None, minor=minor)
         verdict = found.verdict
         # A result shows that a node's crash has gone, but not that its values are right.
         if verdict.outcome is Outcome.PASSED and self.recorded not in STOPPED.values():
-            for node in (n for n in found.nodes if n.name == self.node and not n.checked):
+            for node in (n for n in found.nodes if n.name == self.stored.node and not n.checked):
                 detail = f"node {node.name}, which was wrong, was not checked: {node.detail}"
                 verdict = Verdict(Outcome.INCONCLUSIVE, detail=detail)
         return verdict, verdict.outcome is Outcome.PASSED or _unmended(verdict, self.recorded)
 
     def fingerprint(self, worker: Worker) -> tuple[str, str]:
-        model = OnnxModel(self.content, self.feeds, worker)
-        return Replay(ValueCheck(model, worker), model.case, self.recorded).fingerprint()
+        with self._opened(worker) as model:
+            return Replay(ValueCheck(model, worker), model.case, self.recorded).fingerprint()
+
+    @contextmanager
+    def _opened(self, worker: Worker) -> Iterator[OnnxModel]:
+        stored, feeds = self.stored.model, arrays_of(self.stored.inputs, self.path)
+        with (
+            on_disk(stored, self.path) as file,
+            opened(file, feeds, worker, [*stored.files]) as model,
+        ):
+            yield model
 
 
 def _unmended(verdict: Verdict, recorded: Kind | None) -> bool | None:

@@ -155,6 +155,12 @@ class Catalogue:
 
 
 @cache
+def built_in() -> Catalogue:
+    """The catalogue with no subject of a user's."""
+    return Catalogue()
+
+
+@cache
 def _built_in(op: str) -> Op:
     return Op(load(built_in_files()[op]))
 

@@ -4,6 +4,7 @@ far more than they use."""
 import os
 import sys
 
+LIMIT = "OPCONFORM_WORKER_MEMORY"  # the variable by which the harness gives a worker another
 MOST_MEMORY = 2 * 2**30
 
 

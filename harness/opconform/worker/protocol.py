@@ -72,8 +72,8 @@ class Message(NamedTuple):
 class Call(NamedTuple):
     """A graph and its constants, or the source of a function ``case`` and its arguments.
 
-    ``case`` returns the model: a function of the ``inputs``. Bytes are a user's own ONNX model.
-    With no program, the task gets the values in place of a model.
+    ``case`` returns the model: a function of the ``inputs``. Bytes are a user's own ONNX model,
+    and the values say how to load it. With no program, the task gets the values for a model.
     """
 
     program: str | Graph | bytes | None
@@ -89,10 +89,21 @@ class End(NamedTuple):
     shape: list[int | str | None] | None
 
 
+class Stored(NamedTuple):
+    """A weight that lies in a file, as ONNX lays out its raw data."""
+
+    dtype: str
+    shape: list[int]
+    file: str
+    offset: int
+
+
 class Step(NamedTuple):
     """A node of a user's model, and a ``model`` of it alone that takes the values ``fed``.
 
-    ``attributes`` are those that differ from the ``defaults`` of its operator.
+    ``attributes`` are those that differ from the ``defaults`` of its operator. Only the ``carried``
+    outputs are tensors that can cross processes. With none, or such an input that it cannot make
+    itself, it has no model.
     """
 
     name: str
@@ -103,18 +114,35 @@ class Step(NamedTuple):
     defaults: dict[str, Any]
     model: bytes
     fed: list[str]
+    carried: list[str]
+    bodies: dict[str, Body]
+
+
+class Body(NamedTuple):
+    """A graph of a user's model, with its steps in an order in which they can run."""
+
+    inputs: list[str]
+    outputs: list[str]
+    constants: dict[str, Tensor | Stored]
+    steps: list[Step]
 
 
 class Outline(NamedTuple):
-    """A user's model. ``opaque`` has the names and operators of the nodes that are no steps."""
+    """A user's model.
+
+    Attributes:
+        whole: The model with its large weights left in their files. The results of its random
+            nodes are inputs there, which ``drawn`` names.
+        files: The other files that it names, and ``size`` the bytes of all its weights.
+    """
 
     opset: int
     inputs: list[End]
-    outputs: list[str]
-    constants: dict[str, Tensor]
-    steps: list[Step]
-    opaque: list[tuple[str, str]]
+    graph: Body
     whole: bytes
+    drawn: list[str]
+    files: list[str]
+    size: int
 
 
 class BindingFault(Exception):

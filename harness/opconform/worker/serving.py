@@ -119,7 +119,11 @@ class _Server:
         except Exception as error:
             return {"fault": f"cannot build the model: {_describe(error)}"}
         try:
-            return {"outputs": self._call(task, model, call.inputs)}
+            return {
+                "outputs": self._call(
+                    "run_file" if self._from_file(call) else task, model, call.inputs
+                )
+            }
         except Unsupported as error:
             return {"unsupported": str(error)}
         except BindingFault as error:
@@ -130,12 +134,18 @@ class _Server:
     def _model(self, call: Call) -> Any:
         if isinstance(call.program, Graph):
             return self._call("make_model", call.program, {**call.inputs, **call.values})
-        if isinstance(call.program, bytes):
-            return load_driver("onnx_model").load_model(call.program, call.inputs)
-        if call.program is None:
+        if call.program is None or self._from_file(call):
             return call.values
+        if isinstance(call.program, bytes):
+            wide = call.values.get("wide", False)
+            return load_driver("onnx_weights").load_model(call.program, call.inputs, wide)
         values = {name: self._convert(value) for name, value in call.values.items()}
         return _case_function(self._driver, call.program)(**values)
+
+    def _from_file(self, call: Call) -> bool:
+        """Whether the runtime reads a user's model from where it lies."""
+        own = isinstance(call.program, bytes) and "file" in call.values
+        return own and hasattr(self._driver, "run_file")
 
     def _convert(self, value: Any) -> Any:
         if isinstance(value, Tensor):
@@ -162,7 +172,8 @@ class _Server:
         except Exception as error:
             what = "unsupported" if isinstance(error, Unsupported) else "raised"
             return {position: {what: _describe(error), "shared": True} for position in hopeful}
-        return {position: {"outputs": outputs} for position, outputs in zip(hopeful, results)}
+        answered = ((n, outputs) for n, outputs in zip(hopeful, results) if outputs is not None)
+        return {position: {"outputs": outputs} for position, outputs in answered}
 
 
 def _within_limit(output: Any, most: int) -> Any:

@@ -15,7 +15,7 @@ import socket
 import sys
 import traceback
 
-from .memory import MOST_MEMORY, own_memory
+from .memory import LIMIT, MOST_MEMORY, own_memory
 from .serving import load_driver, serve
 from .wire import Channel, shared_counter
 
@@ -74,9 +74,9 @@ def _run_child(driver: str, descriptors: list[int], control: Channel) -> int | N
     for descriptor in descriptors:
         os.close(descriptor)
     # The harness writes one byte when the child has hung, has gone or is no longer wanted.
-    bloated = False
+    bloated, most = False, int(os.environ.get(LIMIT, MOST_MEMORY))
     while not select.select([control.socket], [], [], _WATCH_INTERVAL)[0]:
-        if own_memory(child) > MOST_MEMORY:
+        if own_memory(child) > most:
             bloated = True
             os.kill(child, signal.SIGKILL)
     os.kill(child, signal.SIGKILL)

@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 
 from .protocol import (
+    Body,
     Call,
     DTypeName,
     End,
@@ -29,6 +30,7 @@ from .protocol import (
     Outline,
     Oversized,
     Step,
+    Stored,
     Tensor,
 )
 
@@ -38,7 +40,7 @@ _LARGE = 2**15  # bytes
 _PROTOCOL = 4
 
 _RECORDS = frozenset(
-    (Call, DTypeName, End, Graph, Inferred, Message, Node, Outline, Oversized, Step)
+    (Body, Call, DTypeName, End, Graph, Inferred, Message, Node, Outline, Oversized, Step, Stored)
 )
 _PLAIN: tuple[Any, ...] = (str, int, float, list, tuple, dict)
 _BUILDERS = {kind.__name__: kind for kind in (*_RECORDS, *_PLAIN, Tensor, slice, complex)}

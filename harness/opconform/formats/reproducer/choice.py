@@ -59,7 +59,7 @@ def _plain(check: Check, failure: Failure, own: Lowered) -> Program:
     one = len(verdict.claims or verdict.outputs) == 1 and not (verdict.invalid or sequence)
     if check.subject.check is CheckName.GRAPHS:  # whose ops, alone, have shown what they give
         return in_python(replace(request, bare=not program.call.splitlines()[-1].startswith("[")))
-    if one and check.task.batching is None and _gives_a_bare_tensor(check, own):
+    if one and not (check.task.batching or backend.exports_to) and _gives_a_bare_tensor(check, own):
         return in_python(replace(request, bare=True))
     return program
 

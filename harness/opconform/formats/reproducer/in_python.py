@@ -67,6 +67,16 @@ def _torch_compiled(inputs: Inputs, _: Mapping[str, Any]) -> list[str]:
     ]
 
 
+def _torch_exported(inputs: Inputs, _: Mapping[str, Any]) -> list[str]:
+    names = "".join(f"{name}, " for name in inputs).strip()
+    return [
+        "module = torch.nn.Module().eval()",
+        "module.forward = model",
+        f"program = torch.onnx.export(module, ({names}), dynamo=True, verbose=False)",
+        f"result = program({', '.join(inputs)})",
+    ]
+
+
 def _torch_meta(inputs: Inputs, _: Mapping[str, Any]) -> list[str]:
     strided = 'torch.empty_strided({0}.shape, {0}.stride(), dtype={0}.dtype, device="meta")'
     forms = {
@@ -145,6 +155,7 @@ _IDIOMS = {
         tensor=_torch_tensor,
         calls={
             ("torch_compile", "run"): _torch_compiled,
+            ("torch_onnx", "run"): _torch_exported,
             ("torch_eager", "infer_meta"): _torch_meta,
         },
         reading=Reading(
@@ -204,7 +215,15 @@ _IDIOMS = {
         ),
     ),
 }
-_DRIVERS = ("torch_eager", "torch_compile", "tensorflow_graph", "litert", "jax_ops", "keras_ops")
+_DRIVERS = (
+    "torch_eager",
+    "torch_compile",
+    "torch_onnx",
+    "tensorflow_graph",
+    "litert",
+    "jax_ops",
+    "keras_ops",
+)
 
 
 def in_python(request: Request) -> Program:
@@ -250,6 +269,8 @@ def in_python(request: Request) -> Program:
         if request.has_bfloat16 or request.has_empty_result:
             raise NoPlainForm
         reading, listed = Reading(), True
+    if backend.exports_to:  # whose program gives a tuple
+        listed = True
     if backend.dialect == "torch" and any(x.array.dtype.kind == "c" for x in tensors):
         reading = replace(reading, array="{}.resolve_conj().resolve_neg().numpy()")
     return Program(

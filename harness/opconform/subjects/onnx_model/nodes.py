@@ -6,20 +6,23 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from opconform_specs.onnx_nodes import READERS
+from opconform_specs.onnx_nodes import BEYOND_THE_BINDINGS, READERS
+from opconform_specs.onnx_nodes.call import Call
 
 from opconform.arguments.fitting import call_of
-from opconform.backends.calls import from_wire
 from opconform.errors import UsageError
 from opconform.model.case import Case
 from opconform.model.dtypes import DTYPES
 from opconform.model.target import Target
 from opconform.oracle.expectation import Expectation
 from opconform.spec.expression import scope_of
-from opconform.spec.spec import Spec
 from opconform.subjects.catalogue import Catalogue
+from opconform.subjects.graph.hull import expectation_from
+from opconform.subjects.graph.signature import NotValid
+from opconform.subjects.graph.tracing import Trace
+from opconform.subjects.onnx_model.weights import array_of
 from opconform.subjects.op.reference import expectation_of
-from opconform.worker.protocol import DTypeName, Step, Tensor
+from opconform.worker.protocol import DTypeName, Step, Stored, Tensor
 from opconform_reference.answer import Array
 
 
@@ -29,11 +32,15 @@ class NotCovered(Exception):
 
 @dataclass(frozen=True)
 class NodeCase:
-    """A node as a case of an op, with what the reference expects of the results that it has."""
+    """A node as a call of ``op``, with what the reference expects of the results that it has.
 
-    spec: Spec
-    case: Case
+    If it is several ops, their names are joined as a graph's are, and it is no ``case``.
+    """
+
+    op: str
+    case: Case | None
     expectation: Expectation
+    defined: Sequence[int] | None = None  # the positions of those results, if they are not all
 
 
 @np.errstate(all="ignore")
@@ -45,26 +52,60 @@ def read_node(
     if reader is None:
         raise NotCovered("the catalogue has no op for it")
     try:
-        keywords = _keywords(reader, step, target.facts["opset"])
-        call = reader(*inputs, **keywords)
+        keywords = keywords_of(reader, step, target.facts["opset"])
+        call: Any = reader(*inputs, **keywords)
+        if _is_composite(call):
+            return _composite(call, len(step.outputs), target, catalogue)
         if (spec := catalogue.spec(call.op)) is None:
             raise NotCovered("the catalogue has no op for it")
         bound = inspect.signature(spec.reference).bind(*call.positional, **call.keywords)
         case = call_of(spec, bound.arguments)
         absent = spec.template(target.dialect, scope_of({**target.facts, **case.arguments}))
-        if isinstance(absent, str):
+        if isinstance(absent, str) and not _is_covered_anyway(step):
             raise NotCovered(absent)
         expectation = expectation_of(spec, case, target)
-    except (NotImplementedError, UsageError) as error:
+    except (NotImplementedError, NotValid, UsageError) as error:
         raise NotCovered(str(error)) from None
     except (TypeError, ValueError, IndexError) as error:
         raise NotCovered(f"its form is not one that the op has: {error}") from None
     if len(step.outputs) > len(expectation.outputs):
         raise NotCovered(f"it has more results than {spec.op}")
-    return NodeCase(spec, case, expectation.of_first(len(step.outputs)))
+    return NodeCase(spec.op, case, expectation.of_first(len(step.outputs)))
 
 
-def _keywords(reader: Callable[..., Any], step: Step, opset: int) -> dict[str, Any]:
+def _is_covered_anyway(step: Step) -> bool:
+    """Whether a node is one that no binding writes, though the reference is right for it."""
+    return "." in step.operator or step.operator in BEYOND_THE_BINDINGS
+
+
+def _is_composite(read: Call | list[Call]) -> bool:
+    given = (*read.positional, *read.keywords.values()) if isinstance(read, Call) else read
+    return any(isinstance(each, Call) for each in given)
+
+
+def _composite(
+    read: Call | list[Call], count: int, target: Target, catalogue: Catalogue
+) -> NodeCase:
+    """A fused node, which is held to the hull of the ops that it stands for."""
+    trace, traced = Trace(catalogue.signature, target, guarded=False), dict[int, Any]()
+
+    def value(given: Any) -> Any:
+        if isinstance(given, Call) and id(given) not in traced:
+            keywords = {name: value(each) for name, each in given.keywords.items()}
+            traced[id(given)] = trace.apply(given.op, *map(value, given.positional), **keywords)
+        if isinstance(given, list):
+            return list(map(value, given))
+        return traced[id(given)] if isinstance(given, Call) else given
+
+    results = value([read] if isinstance(read, Call) else read[:count])
+    if len(results) < count:
+        raise NotCovered("it has more results than its ops")
+    defined = [position for position, each in enumerate(results) if each is not None]
+    graph = trace.graph([results[position] for position in defined])
+    return NodeCase(graph.label, None, expectation_from(graph, trace.evaluation), defined)
+
+
+def keywords_of(reader: Callable[..., Any], step: Step, opset: int) -> dict[str, Any]:
     """A reader's keywords: the attributes that are off their defaults, and any others it names."""
     usual = {**step.defaults, "opset": opset, "outputs": len(step.outputs)}
     named = inspect.signature(reader).parameters
@@ -77,4 +118,4 @@ def _plain(value: Any) -> Any:
         if value.name not in DTYPES:
             raise NotCovered(f"opconform takes no {value.name}")
         return DTYPES[value.name]
-    return from_wire(value) if isinstance(value, Tensor) else value
+    return array_of(value) if isinstance(value, Tensor | Stored) else value

@@ -51,27 +51,36 @@ class _Spread:
 
 
 def expectation_from(
-    stepwise: Mapping[str, Array], disturbed: Callable[[Disturbance], Mapping[str, Array]]
+    stepwise: Mapping[str, Array],
+    disturbed: Callable[[Disturbance], Mapping[str, Array]],
+    *,
+    halves: bool = False,
 ) -> Expectation:
-    """The outputs that the nodes gave, to be widened by the runs that ``disturbed`` makes."""
+    """The outputs that the nodes gave, to be widened by the runs that ``disturbed`` makes.
+
+    With ``halves``, the float32 of those runs stands for float16.
+    """
 
     def looser(_: Expectation, whole: Sequence[Array]) -> Iterator[Expectation]:
-        spreads = [_Spread(*each) for each in stepwise.items()]
-        pairs = list(zip(whole, stepwise.values(), strict=True))
-        if any((got.shape, got.dtype) != (wanted.shape, wanted.dtype) for got, wanted in pairs):
+        spreads, lost = [_Spread(*each) for each in stepwise.items()], False
+        pairs = list(zip(whole, stepwise.values(), strict=False))
+        if len(whole) != len(stepwise) or any(got.dtype != wanted.dtype for got, wanted in pairs):
             return
         for seed in range(_MOST_PAIRS):
-            for outputs in (disturbed(Disturbance(seed, sign)) for sign in (1, -1)):
-                for spread, (name, wanted) in zip(spreads, stepwise.items(), strict=True):
-                    if name not in outputs or outputs[name].shape != wanted.shape:
-                        what = f"the shape of {name}, or whether the model runs"
-                        raise Undecidable(f"rounding can change {what}")
-                    spread.add(outputs[name])
+            for sign in (1, -1):
+                outputs = disturbed(Disturbance(seed, sign, halves))
+                if all(n in outputs and outputs[n].shape == x.shape for n, x in stepwise.items()):
+                    for name, spread in zip(stepwise, spreads, strict=True):
+                        spread.add(outputs[name])
+                else:
+                    lost = True
             doubts = (
                 f"{name} differs, and rounding can change every element of it"
                 for name, spread, (got, wanted) in zip(stepwise, spreads, pairs, strict=True)
                 if spread.unsteady.all() and got.tobytes() != wanted.tobytes()
             )
             yield Expectation(tuple(each.expected() for each in spreads), doubt=next(doubts, ""))
+        if lost:
+            raise Undecidable("rounding can change the shape of an output, or whether a node runs")
 
     return Expectation(tuple(_Spread(*each).expected() for each in stepwise.items()), looser=looser)

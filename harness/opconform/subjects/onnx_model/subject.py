@@ -1,135 +1,153 @@
 """A user's ONNX model as a `Subject`. Its one case is the user's inputs."""
 
-from collections import deque
-from collections.abc import Iterator, Mapping
-from contextlib import closing
-from dataclasses import dataclass, replace
-from functools import partial
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from opconform_specs.onnx_nodes import rounding
+import psutil
+from opconform_specs.onnx_nodes import flow
 from opconform_specs.onnx_nodes.disturbance import Disturbance
 
 from opconform.backends.backend import Backend, Task
-from opconform.backends.calls import Lowered, from_wire, to_wire
+from opconform.backends.calls import Lowered, to_wire
 from opconform.backends.process import Worker
 from opconform.errors import BackendError, UsageError, unknown
 from opconform.model.case import Case
 from opconform.model.cycle import DtypeCycle
 from opconform.model.dtypes import DTYPES
-from opconform.model.observation import Deduced, Misused, Observation, Raised, Refused, Returned
+from opconform.model.observation import Deduced, Misused, Raised, Refused
 from opconform.model.target import Target
 from opconform.oracle.expectation import Expectation, Undecidable
 from opconform.subjects.onnx_model.spread import expectation_from
+from opconform.subjects.onnx_model.walk import NodeRun, Notes, Stopped, Walk
 from opconform.subjects.subject import Subject
-from opconform.worker.protocol import Call, End, Outline, Step
+from opconform.worker.memory import LIMIT
+from opconform.worker.protocol import Call, End, Outline
 from opconform_reference.answer import Array
 
 # A model is many cases' worth of work.
 _PATIENCE = 290
-
-
-@dataclass(frozen=True)
-class NodeRun:
-    """What one node did alone. ``inputs`` has None for one left out, and lacks non-tensors."""
-
-    step: Step
-    inputs: Mapping[str, Array | None]
-    observation: Observation
+_SHARE_OF_MEMORY = 0.8
 
 
 def for_models(backend: Backend) -> Backend:
-    """The backend with the time that a model needs. Raises `UsageError` if it reads no ONNX."""
+    """The backend with the time and the memory that a model needs.
+
+    Raises `UsageError` if it reads no ONNX.
+    """
     if backend.dialect != "onnx":
         raise UsageError(f"{backend.name} does not run ONNX models")
-    return replace(backend, patience=_PATIENCE)
+    memory = str(int(_SHARE_OF_MEMORY * psutil.virtual_memory().available))
+    return replace(backend, patience=_PATIENCE, environment={**backend.environment, LIMIT: memory})
 
 
-def ask_reader(worker: Worker, function: str, model: str | bytes) -> Any:
-    """Call a function of the driver `onnx_reader`, with the onnx beside the worker's runtime."""
-    task = Task(function, inference="read")
-    reader = replace(worker.backend, driver="onnx_reader", run=task)
-    with closing(Worker(reader, worker.python, worker.timeout)) as reading:
-        [answer] = reading.run([Call(None, {"model": model}, {})])
-    if isinstance(answer, Raised | Misused):
-        raise UsageError(f"not a usable ONNX model: {answer.message}")
-    if not isinstance(answer, Deduced):
-        raise BackendError(f"cannot read the model: {getattr(answer, 'message', '')}")
-    return answer.outputs
+@contextmanager
+def opened(
+    file: Path, feeds: Mapping[str, Array], worker: Worker, allowed: list[str] | None = None
+) -> Iterator["OnnxModel"]:
+    """The model in a file, which may name only the ``allowed`` other files, unless that is None."""
+    with tempfile.NamedTemporaryFile(prefix="opconform-weights-") as spill:
+        yield OnnxModel(file, feeds, worker, spill.name, allowed)
 
 
 class OnnxModel(Subject):
     """A model on one worker. What is right for the whole is what its nodes give one by one.
 
     Raises `UsageError` if the model is damaged, or the inputs do not fit it.
+
+    Attributes:
+        wide: Whether that is with float32 in place of float16.
     """
 
     name = "model"
 
-    def __init__(self, content: bytes, feeds: Mapping[str, Array], worker: Worker) -> None:
-        self.worker = worker
-        self.outline: Outline = ask_reader(worker, "outline", content)
+    def __init__(
+        self,
+        file: Path,
+        feeds: Mapping[str, Array],
+        worker: Worker,
+        spill: str,
+        allowed: list[str] | None,
+    ) -> None:
+        self.file, self.worker, self._spill = file.absolute(), worker, spill
+        given = {"fed": list(feeds), "allowed": allowed, "random": flow.RANDOM}
+        self.outline: Outline = self.ask("outline", **given)
         self.feeds = _fitted(self.outline.inputs, feeds)
         dtype = next((end.dtype for end in self.outline.inputs), "float32")
         self.dtypes, self.case = DtypeCycle({dtype: 1}), Case(dtype, self.feeds)
-        self._constants = {name: from_wire(x) for name, x in self.outline.constants.items()}
-        # Of each step that has run, how many numbers it adds up for one element.
-        self._terms: dict[int, float] = {}
+        self.notes, self.wide = Notes(), False
+        self._outputs: dict[bool, dict[str, Array]] = {}
+        self._runs: dict[tuple[bool, Disturbance], dict[str, Array]] = {}
+
+    def ask(self, function: str, **given: Any) -> Any:
+        """Call a function of the driver `onnx_reader`, with the onnx beside the runtime."""
+        reader = replace(
+            self.worker.backend, driver="onnx_reader", run=Task(function, inference="read")
+        )
+        call = Call(None, {"file": str(self.file), "spill": self._spill, **given}, {})
+        [answer] = self.worker.companion(reader).run([call])
+        if isinstance(answer, Raised | Misused):
+            raise UsageError(f"not a usable ONNX model: {answer.message}")
+        if not isinstance(answer, Deduced):
+            raise BackendError(f"cannot read the model: {getattr(answer, 'message', '')}")
+        return answer.outputs
+
+    def walk(self, visit: Callable[[NodeRun], None]) -> bool:
+        """Run each node alone, until one gives no result. Says whether they all ran."""
+        self._outputs[False] = self._through(
+            Walk(self.worker, self.outline.opset, self.notes, visit)
+        )
+        return bool(self._outputs[False])
+
+    @property
+    def repeats(self) -> bool:
+        """Whether the whole model can be given the numbers that its nodes have drawn."""
+        return self.notes.drawn.keys() <= set(self.outline.drawn)
 
     def draw(self, seed: int, index: int) -> Case:
         return self.case
 
     def expect(self, case: Case, target: Target) -> Expectation:
-        stepwise = case.memo.get(self) or self._outputs(case)
-        if not stepwise:
+        if not self._outputs:
+            self.walk(lambda _: None)
+        if self.wide not in self._outputs:
+            self._outputs[True] = self._again(None)
+        if not self._outputs[self.wide]:
             raise Undecidable("a node gives no result when it runs alone")
-        return expectation_from(stepwise, partial(self._outputs, case))
+        return expectation_from(self._outputs[self.wide], self._disturbed, halves=self.wide)
 
     def lower(self, case: Case, target: Target) -> Lowered | Refused:
-        return Lowered(_call(self.outline.whole, case.operands))
+        outline = self.outline
+        if outline.drawn and not self._outputs:
+            self.walk(lambda _: None)
+        if not self.notes.drawn.keys() >= set(outline.drawn):
+            return Refused("a node gives no result when it runs alone")
+        fed = case.operands | {name: self.notes.drawn[name] for name in outline.drawn}
+        as_it_is = (
+            {} if outline.drawn else {"file": str(self.file), "outputs": outline.graph.outputs}
+        )
+        return Lowered(Call(outline.whole, as_it_is, {name: to_wire(x) for name, x in fed.items()}))
 
-    def _outputs(self, case: Case, disturbance: Disturbance | None = None) -> dict[str, Array]:
-        outputs: dict[str, Array] = {}
-        deque(self.run_nodes(case, outputs, disturbance), maxlen=0)
-        return outputs
+    def _disturbed(self, disturbance: Disturbance) -> dict[str, Array]:
+        if (key := (self.wide, disturbance)) not in self._runs:
+            self._runs[key] = self._again(disturbance)
+        return self._runs[key]
 
-    def run_nodes(
-        self, case: Case, outputs: dict[str, Array], disturbance: Disturbance | None = None
-    ) -> Iterator[NodeRun]:
-        """Run each node alone and unoptimised, on what the earlier ones gave, until one fails to.
+    def _again(self, disturbance: Disturbance | None) -> dict[str, Array]:
+        walk = Walk(self.worker, self.outline.opset, self.notes, None, disturbance, self.wide)
+        first = self._outputs[False]
+        return {name: x.astype(first[name].dtype) for name, x in self._through(walk).items()}
 
-        The model's ``outputs`` are filled in on the way. A run with a ``disturbance`` comes after
-        one without.
-        """
-        values = self._constants | case.operands
-        steps = self.outline.steps
-        last_use = {name: i for i, step in enumerate(steps) for name in (*step.inputs, *step.fed)}
-        for position, step in enumerate(steps):
-            fed = {name: values[name] for name in step.fed}
-            if disturbance:
-                fed = disturbance.of_inputs(position, step, fed, self._terms[position])
-            [observation] = self.worker.run([_call(step.model, fed)], None, {"optimized": False})
-            inputs = {name: values.get(name) for name in step.inputs if name in values or not name}
-            yield NodeRun(step, inputs, observation)
-            if not isinstance(observation, Returned):
-                return
-            results = observation.outputs
-            tensors = [values[name] for name in step.inputs if name in values]
-            if disturbance:
-                results = disturbance.of_results(position, step, tensors, results)
-            else:
-                self._terms[position] = rounding.terms(step.operator, tensors, results[0])
-            values.update(zip(step.outputs, results, strict=True))
-            for name in {*step.inputs, *step.fed, *step.outputs} - set(self.outline.outputs):
-                if last_use.get(name, position) == position:
-                    values.pop(name, None)
-        outputs.update((name, values[name]) for name in self.outline.outputs)
-        if not disturbance:
-            case.memo[self] = outputs
-
-
-def _call(model: bytes, fed: Mapping[str, Array]) -> Call:
-    return Call(model, {}, {name: to_wire(x) for name, x in fed.items()})
+    def _through(self, walk: Walk) -> dict[str, Array]:
+        graph = self.outline.graph
+        try:
+            outputs = dict(zip(graph.outputs, walk.through(graph, dict(self.feeds)), strict=True))
+        except Stopped:
+            return {}
+        return {} if any(x is None for x in outputs.values()) else outputs
 
 
 def _fitted(ends: list[End], feeds: Mapping[str, Array]) -> dict[str, Array]:

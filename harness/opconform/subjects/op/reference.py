@@ -37,12 +37,18 @@ def expectation_of(spec: Spec, case: Case, target: Target) -> Expectation:
         # Options may depend on the backend.
         key += tuple((id(d), *(repr(v(scope)) for v in d.options.values())) for d in differences)
     if key not in memo:
-        most = MAX_ELEMENTS if case.choices else MAX_GIVEN_ELEMENTS
+        most = MAX_ELEMENTS if case.choices else most_given(spec)
         reference = _Reference(spec, case.dtype, case.arguments, scope, differences, most)
         memo[key] = reference.expectation(case.arguments, looser=True)
     if stated:
         memo[spec, target] = memo[key]
     return memo[key]
+
+
+def most_given(spec: Spec) -> int:
+    """The most elements in a result of a user's own case. An exact one takes no wider copies."""
+    exact = not any(rule.ulp or rule.bound or rule.property for rule in spec.file.accuracy)
+    return MAX_GIVEN_ELEMENTS * (64 if exact else 1)
 
 
 def options_for(spec: Spec, case: Case, target: Target) -> dict[str, Any]:

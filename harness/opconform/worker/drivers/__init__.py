@@ -11,7 +11,10 @@ parameters are filled from the backend's settings and facts.
 - Where the framework gets an input in memory that a user would keep, ``run`` leaves in ``inputs``
   what that memory holds afterwards, by ``read_back`` unless it is the input's own array.
 - A task that compiles packs has ``screen(model, inputs)``, which raises for a call that would
-  spoil one, and ``NAME_together(cases)``. The setting ``disabled`` names a pass to turn off.
+  spoil one, and ``NAME_together(cases)``, which may give None for a call that is then to run
+  alone. The setting ``disabled`` names a pass to turn off.
+- ``run_file(given, inputs)``, if there is one, runs the ONNX model in ``given["file"]``, and
+  returns the ``given["outputs"]``.
 - For a graph dialect, ``make_model(graph, tensors)`` gives the model. For any other it is a Python
   function, which sees the module's names and what ``as_constant`` and ``dtype_named`` returned.
 """

@@ -66,16 +66,6 @@ def declare(value: Any, element: int, shape: list[int | None] | None) -> None:
             tensor.shape.dim.add(dim_value=size)
 
 
-def load_model(content: bytes, inputs: dict[str, Tensor]) -> Any:
-    """Load a serialised model. An input that has no type gets that of its tensor."""
-    model = onnx.load_from_string(content)
-    for each in model.graph.input:
-        if not each.HasField("type"):
-            given = inputs[each.name]
-            declare(each, element_type(given.dtype), given.declared)
-    return model
-
-
 def fill_graph(message: Any, graph: Graph) -> Any:
     message.name = "case"
     for operator, inputs, outputs, attributes in graph.nodes:

@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
+import heapq
+from collections import ChainMap
 from collections.abc import Iterator
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
+from importlib import import_module
 from typing import Any
 
 import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
-from ..protocol import DTypeName, End, Outline, Step, Tensor
-from .onnx_schema import dtype_of_element
-
-MAX_BYTES = 2**29
+from ..protocol import Body, DTypeName, End, Outline, Step
+from .onnx_schema import dtype_of_element, types_of
+from .onnx_weights import as_constant, is_huge, load_model, skeleton, subgraphs
 
 _STANDARD = ("", "ai.onnx")
 _NUMBERS = ("BOOL", "FLOAT", "DOUBLE", "FLOAT16", "BFLOAT16", "COMPLEX64", "COMPLEX128")
 _INTEGERS = tuple(f"{sign}INT{bits}" for sign in ("", "U") for bits in (8, 16, 32, 64))
 _CARRIED = {getattr(onnx.TensorProto, name) for name in (*_NUMBERS, *_INTEGERS)}
+_NIBBLES = {getattr(onnx.TensorProto, name, None) for name in ("INT4", "UINT4")}
 # The attributes whose integer names a dtype.
 _DTYPES = ("to", "dtype", "output_dtype")
+_LITERALS = {"value_float": "f4", "value_floats": "f4", "value_int": "i8", "value_ints": "i8"}
 
 
 def start() -> dict[str, Any]:
@@ -28,77 +34,149 @@ def start() -> dict[str, Any]:
 
 def self_contained(values: dict[str, Any], _inputs: Any) -> bytes:
     """The model at a path, with the weights that it keeps in other files."""
-    model = onnx.load(values["model"], load_external_data=False)
-    lengths = (e.value for x in _stored(model.graph) for e in x.external_data if e.key == "length")
-    if model.ByteSize() + sum(map(int, lengths)) > MAX_BYTES:
-        raise ValueError(f"it is larger than the limit of {MAX_BYTES} bytes")
-    return bytes(onnx.load(values["model"]).SerializeToString())
+    with open(values["spill"], "ab") as spill:
+        content = skeleton(values["file"], spill, None)[0].SerializeToString()
+    return bytes(load_model(content, {}).SerializeToString())
 
 
 def outline(values: dict[str, Any], _inputs: Any) -> Outline:
-    model = onnx.load_from_string(values["model"])
-    graph = model.graph
-    if not (graph.node and graph.output):
+    """The model in a ``file``, of which the inputs ``fed`` are given.
+
+    Its large weights go to the file ``spill``, and it may name only the files that are ``allowed``.
+    The ``random`` operators are those that draw numbers if they have at least so many inputs.
+    """
+    with open(values["spill"], "ab") as spill:
+        model, files, size = skeleton(values["file"], spill, values["allowed"])
+    return outline_of(model, values["fed"], values["random"])._replace(files=files, size=size)
+
+
+def outline_of(model: Any, fed: list[str], random: dict[str, int]) -> Outline:
+    if not (model.graph.node and model.graph.output):
         raise ValueError("it has no nodes or no outputs")
-    if any(each.external_data for root in (graph, *model.functions) for each in _stored(root)):
-        raise ValueError("a stored model may not name other files")
-    parts = _Parts(model)
-    inputs = [_end(each) for each in graph.input if each.name not in parts.weights]
-    steps, opaque = parts.steps({each.name for each in inputs})
-    for position in reversed(range(len(graph.output))):
-        if not parts.carried(graph.output[position].name):
-            del graph.output[position]
-    outputs = [each.name for each in graph.output]
+    _sort(model.graph)
+    flat = model
+    if model.functions:  # an older onnx cannot do this, and then a call is one node
+        with suppress(ImportError, RuntimeError, onnx.checker.ValidationError):
+            flat = import_module("onnx.inliner").inline_local_functions(model)
+    with suppress(onnx.shape_inference.InferenceError):  # a runtime overlooks what it can
+        flat = onnx.shape_inference.infer_shapes(flat)
+    defaults = {each.name for each in flat.graph.initializer}
+    inputs = [_end(x) for x in flat.graph.input if x.name not in defaults or x.name in fed]
+    scope = _Scope(flat, flat.graph, None, [each.name for each in inputs])
+    body = scope.body("")
+    outputs = [name for name in dict.fromkeys(body.outputs) if scope.carried(name)]
     if not outputs:
         raise ValueError("none of its outputs is a tensor of numbers")
-    constants = {n: _tensor(x) for n, x in parts.weights.items() if x.data_type in _CARRIED}
+    declared = {each.name: each for each in model.graph.output}
+    del model.graph.output[:]
+    model.graph.output.extend(declared[name] for name in outputs)
+    drawn = _without_chance(model.graph, random)
     whole = model.SerializeToString()
-    return Outline(parts.opset, inputs, outputs, constants, steps, opaque, whole)
+    return Outline(scope.opset, inputs, body._replace(outputs=outputs), whole, drawn, [], 0)
 
 
-class _Parts:
-    """Cuts a model into steps. A value that cannot cross processes is recomputed where used."""
+def _without_chance(graph: Any, random: dict[str, int]) -> list[str]:
+    """Make inputs of the results of a graph's own random nodes."""
+    drawn: list[str] = []
+    for position, node in reversed(list(enumerate(graph.node))):
+        if node.domain in _STANDARD and len(node.input) >= random.get(node.op_type, np.inf):
+            drawn += filter(None, node.output)
+            del graph.node[position]
+    for name in drawn:
+        graph.input.add(name=name)
+    return drawn
 
-    def __init__(self, model: Any) -> None:
-        self._model, graph = model, model.graph
-        self.opset = max(
-            (o.version for o in model.opset_import if o.domain in _STANDARD), default=1
-        )
-        self.weights = {each.name: each for each in graph.initializer}
-        self._sparse = {each.values.name: each for each in graph.sparse_initializer}
-        self._makers: dict[str, Any] = {}
-        inferred = onnx.shape_inference.infer_shapes(model).graph
-        self._types = {each.name: each.type for each in (*inferred.value_info, *inferred.output)}
+
+def _sort(graph: Any) -> None:
+    """Put the nodes in an order in which they can run, as near to their own as that allows."""
+    nodes = list(graph.node)
+    for _, inner in (each for node in nodes for each in subgraphs(node)):
+        _sort(inner)
+    makers = {name: n for n, node in enumerate(nodes) for name in node.output if name}
+    needs = {n: {makers[x] for x in _needs(node) if x in makers} for n, node in enumerate(nodes)}
+    if all(earlier < n for n, each in needs.items() for earlier in each):
+        return
+    sorter, ready, ordered = TopologicalSorter(needs), list[int](), onnx.GraphProto()
+    try:
+        sorter.prepare()
+    except CycleError:
+        raise ValueError("its nodes form a cycle") from None
+    while sorter.is_active():
+        for position in sorter.get_ready():
+            heapq.heappush(ready, position)
+        sorter.done(position := heapq.heappop(ready))
+        ordered.node.append(nodes[position])
+    del graph.node[:]
+    graph.node.extend(ordered.node)
+
+
+class _Scope:
+    """Cuts one graph into steps. A value that cannot cross processes is recomputed where used."""
+
+    def __init__(self, model: Any, graph: Any, outer: _Scope | None, fed: list[str]) -> None:
+        self._model, self._graph, self._fed = model, graph, fed
+        versions = (o.version for o in model.opset_import if o.domain in _STANDARD)
+        self.opset = max(versions, default=1)
+        # What gives each name: a weight, a sparse one, a node, or None for an input.
+        self._sources: ChainMap[str, Any] = outer._sources.new_child() if outer else ChainMap()
+        self._sources.update((x.name, x) for x in graph.initializer)
+        self._sources.update((x.values.name, x) for x in graph.sparse_initializer)
+        self._sources.update(dict.fromkeys(fed))
+        self._types = {x.name: x.type for x in (*graph.input, *graph.value_info, *graph.output)}
+        self._opaque: ChainMap[str, bool] = outer._opaque.new_child() if outer else ChainMap()
+        self._opaque.update((name, _is_opaque(self._types.get(name))) for name in fed)
+        self._opaque.update((x.name, x.data_type not in _CARRIED) for x in graph.initializer)
 
     def carried(self, name: str) -> bool:
-        known = self._types.get(name)
-        return known is None or not known.ListFields() or known.tensor_type.elem_type in _CARRIED
+        return not self._opaque.get(name)
 
-    def steps(self, known: set[str]) -> tuple[list[Step], list[tuple[str, str]]]:
-        steps, opaque = [], []
-        known = known | {"", *self.weights, *self._sparse}
-        for position, given in enumerate(self._model.graph.node):
-            node, name = _with_all_outputs(given), given.name or f"#{position}"
-            standard = node.domain in _STANDARD
-            operator = node.op_type if standard else f"{node.domain}.{node.op_type}"
-            if lacking := set(_needs(node)) - known:
-                raise ValueError(
-                    f"node {name} needs {min(lacking)!r}, which nothing before it makes"
-                )
-            known.update(node.output)
-            if operator == "Constant" and node.attribute[0].name == "value":
-                self.weights[node.output[0]] = node.attribute[0].t
-                continue
-            self._makers.update((each, node) for each in node.output if not self.carried(each))
-            if outputs := [each for each in node.output if each and self.carried(each)]:
-                steps.append(self._step(name, operator, node, outputs))
+    def body(self, prefix: str) -> Body:
+        steps = []
+        for position, given in enumerate(self._graph.node):
+            node, name = _with_all_outputs(given), given.name or f"{prefix}#{position}"
+            if lacking := set(_needs(node)) - {""} - self._sources.keys():
+                raise ValueError(f"node {name} needs {min(lacking)!r}, which nothing makes")
+            if (constant := _constant_of(node)) is not None:
+                self._sources[node.output[0]] = constant
+                self._opaque[node.output[0]] = constant.data_type not in _CARRIED
             else:
-                opaque.append((name, operator))
-        if lacking := {each.name for each in self._model.graph.output} - known:
+                steps.append(self._step(name, node))
+        outputs = [each.name for each in self._graph.output]
+        if lacking := set(outputs) - self._sources.keys():
             raise ValueError(f"nothing makes its output {min(lacking)!r}")
-        return steps, opaque
+        own = ((n, x) for n, x in self._sources.maps[0].items() if isinstance(x, onnx.TensorProto))
+        constants = {n: as_constant(x) for n, x in own if x.data_type in _CARRIED | _NIBBLES}
+        return Body(self._fed, outputs, constants, steps)
 
-    def _step(self, name: str, operator: str, node: Any, outputs: list[str]) -> Step:
+    def _step(self, name: str, node: Any) -> Step:
+        standard = node.domain in _STANDARD
+        operator = node.op_type if standard else f"{node.domain}.{node.op_type}"
+        known = standard and onnx.defs.has(node.op_type)
+        schema = onnx.defs.get_schema(node.op_type, self.opset) if known else None
+        bodies, passed_on = {}, [not self.carried(each) for each in node.input]
+        for key, graph in subgraphs(node):
+            inner = _Scope(self._model, graph, self, [each.name for each in graph.input])
+            if operator == "Loop":
+                inner._opaque.update((n, True) for n, x in zip(inner._fed, passed_on) if x)
+            bodies[key] = inner.body(f"{name}/{key}")
+            results = bodies[key].outputs[operator == "Loop" :]
+            passed_on = [not inner.carried(each) for each in results]
+        for position, output in enumerate(node.output):
+            handed = (bodies or operator == "Identity") and any(passed_on[position : position + 1])
+            stated = _is_opaque(self._types.get(output)) or _gives_no_tensor(schema, position)
+            self._sources[output], self._opaque[output] = node, bool(handed or stated)
+        stated_attributes = schema.attributes.items() if schema else ()
+        defaults = {
+            k: _value(a.default_value) for k, a in stated_attributes if a.default_value.type
+        }
+        given = {each.name: _value(each) for each in node.attribute if each.name not in bodies}
+        attributes = {k: v for k, v in given.items() if k not in defaults or v != defaults[k]}
+        carried = list(filter(self.carried, node.output))
+        model, fed = self._alone(node, carried)
+        ends = list(node.input), list(node.output)
+        return Step(name, operator, *ends, attributes, defaults, model, fed, carried, bodies)
+
+    def _alone(self, node: Any, outputs: list[str]) -> tuple[bytes, list[str]]:
         model = onnx.ModelProto(ir_version=max(self._model.ir_version, 4))
         model.opset_import.extend(self._model.opset_import)
         model.functions.extend(self._model.functions)
@@ -106,35 +184,61 @@ class _Parts:
         self._include(node, model.graph, {""})
         for each in outputs:
             declared = model.graph.output.add(name=each)
-            if each in self._types:
+            if each in self._types and self._types[each].tensor_type.elem_type:
                 declared.type.CopyFrom(self._types[each])
                 for size in declared.type.tensor_type.shape.dim:
                     size.Clear()
-        known = node.domain in _STANDARD and onnx.defs.has(node.op_type)
-        stated = onnx.defs.get_schema(node.op_type, self.opset).attributes if known else {}
-        defaults = {k: _value(a.default_value) for k, a in stated.items() if a.default_value.type}
-        given = {each.name: _value(each) for each in node.attribute}
-        attributes = {k: v for k, v in given.items() if k not in defaults or v != defaults[k]}
         fed = [each.name for each in model.graph.input]
-        content = model.SerializeToString()
-        return Step(name, operator, list(node.input), outputs, attributes, defaults, content, fed)
+        return (
+            (model.SerializeToString(), fed)
+            if outputs and all(map(self.carried, fed))
+            else (b"", [])
+        )
 
     def _include(self, node: Any, graph: Any, present: set[str]) -> None:
         for name in _needs(node):
             if name in present:
                 continue
             present.add(name)
-            if name in self.weights:
-                graph.initializer.add().CopyFrom(self.weights[name])
+            source = self._sources[name]
+            if isinstance(source, onnx.TensorProto) and not (
+                is_huge(source) and self.carried(name)
+            ):
+                graph.initializer.add().CopyFrom(source)
                 graph.initializer[-1].name = name
-            elif name in self._sparse:
-                graph.sparse_initializer.append(self._sparse[name])
-            elif name in self._makers:
-                self._include(self._makers[name], graph, present)
+            elif isinstance(source, onnx.SparseTensorProto):
+                graph.sparse_initializer.append(source)
+            elif isinstance(source, onnx.NodeProto) and not self.carried(name):
+                self._include(source, graph, present)
             else:
                 graph.input.add(name=name)
         present.update(node.output)
         graph.node.append(node)
+
+
+def _is_opaque(stated: Any) -> bool:
+    """Whether a type is known, and is no tensor of the fourteen dtypes."""
+    kind = stated and stated.WhichOneof("value")
+    return bool(kind) and (
+        kind != "tensor_type" or stated.tensor_type.elem_type not in {0, *_CARRIED}
+    )
+
+
+def _gives_no_tensor(schema: Any, position: int) -> bool:
+    """Whether an output is a sequence or the like, which needs no inference to tell."""
+    formals = schema.outputs if schema else ()
+    allowed = types_of(formals[min(position, len(formals) - 1)], schema) if formals else ["tensor"]
+    return not any(each.startswith("tensor") for each in allowed)
+
+
+def _constant_of(node: Any) -> Any:
+    """The tensor of a `Constant` of numbers, or else None."""
+    if node.op_type != "Constant" or node.domain not in _STANDARD or not node.attribute:
+        return None
+    if (given := node.attribute[0]).name in _LITERALS:
+        values = np.array(helper.get_attribute_value(given), _LITERALS[given.name])
+        return numpy_helper.from_array(values)
+    return given.t if given.name == "value" else None
 
 
 def _with_all_outputs(node: Any) -> Any:
@@ -148,15 +252,10 @@ def _with_all_outputs(node: Any) -> Any:
     return copy
 
 
-def _subgraphs(node: Any) -> Iterator[Any]:
-    for each in node.attribute:
-        yield from [each.g] if each.type == each.GRAPH else each.graphs
-
-
 def _needs(node: Any) -> Iterator[str]:
     """The values that a node needs: its inputs, and the outer values that its subgraphs use."""
     yield from node.input
-    for graph in _subgraphs(node):
+    for _, graph in subgraphs(node):
         own = {each.name for each in (*graph.input, *graph.initializer)}
         own.update(name for inner in graph.node for name in inner.output)
         used = (
@@ -164,19 +263,6 @@ def _needs(node: Any) -> Iterator[str]:
             *(o.name for o in graph.output),
         )
         yield from (name for name in used if name not in own)
-
-
-def _stored(graph: Any) -> Iterator[Any]:
-    """Every tensor of a graph or a function."""
-    sparse = list(getattr(graph, "sparse_initializer", ()))
-    yield from getattr(graph, "initializer", ())
-    for node in graph.node:
-        for each in node.attribute:
-            yield from (each.t, *each.tensors)
-            sparse += (each.sparse_tensor, *each.sparse_tensors)
-        for inner in _subgraphs(node):
-            yield from _stored(inner)
-    yield from (part for each in sparse for part in (each.values, each.indices))
 
 
 def _end(declared: Any) -> End:
@@ -193,18 +279,13 @@ def _end(declared: Any) -> End:
     return End(declared.name, dtype, shape if tensor.HasField("shape") else None)
 
 
-def _tensor(stored: Any) -> Tensor:
-    dtype, array = dtype_of_element(stored.data_type), numpy_helper.to_array(stored)
-    return Tensor(dtype, array.astype(np.float32) if dtype == "bfloat16" else array)
-
-
 def _value(attribute: Any) -> Any:
-    """An attribute's value, or None for what no op of ours takes, such as a subgraph."""
+    """An attribute's value, or None for what no op of ours takes."""
     value = helper.get_attribute_value(attribute)
     if attribute.name in _DTYPES and attribute.type == attribute.INT:
         return DTypeName(dtype_of_element(value)) if value else None
     if attribute.type == attribute.TENSOR:
-        return _tensor(value) if value.data_type in _CARRIED else None
+        return as_constant(value) if value.data_type in _CARRIED else None
     if attribute.type in (attribute.STRING, attribute.STRINGS):
         texts = [each.decode(errors="replace") for each in attribute.strings or [attribute.s]]
         return texts if attribute.type == attribute.STRINGS else texts[0]

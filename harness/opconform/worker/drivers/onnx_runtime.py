@@ -70,8 +70,13 @@ def lagging(opset: int) -> dict[str, int]:
     return found
 
 
-def load(model: Any, provider: str, device: str, optimized: bool, disabled: str = "") -> Any:
+def load(
+    model: Any, provider: str, device: str, optimized: bool, disabled: str = "", entry: Any = ()
+) -> Any:
+    """A session of a model, or of a path. ``entry`` is the key and the value of a setting."""
     options = onnxruntime.SessionOptions()
+    if entry:
+        options.add_session_config_entry(*entry)
     options.intra_op_num_threads, options.log_severity_level = 1, 4
     if not optimized:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
@@ -80,7 +85,8 @@ def load(model: Any, provider: str, device: str, optimized: bool, disabled: str 
     cuda = {"use_tf32": 0, "device_id": int(device.partition(":")[2] or 0)}
     providers = [(provider, cuda if provider == "CUDAExecutionProvider" else {})]
     without = {"disabled_optimizers": [disabled]} if disabled else {}
-    session = onnxruntime.InferenceSession(model.SerializeToString(), options, providers, **without)
+    content = model if isinstance(model, str) else model.SerializeToString()
+    session = onnxruntime.InferenceSession(content, options, providers, **without)
     session.disable_fallback()
     return session
 
@@ -120,16 +126,35 @@ def run(
     optimized: bool = True,
     valid: bool = True,
     disabled: str = "",
+    entry: Any = (),
 ) -> list[Tensor]:
-    if disabled:
-        session = load(model, provider, device, optimized, disabled)
+    if disabled or entry:
+        session = load(model, provider, device, optimized, disabled, entry)
     else:
         session = load_or_explain(model, provider, device, optimized, valid)
+    return results_of(session, None, inputs)
+
+
+def run_file(
+    given: dict[str, Any],
+    inputs: dict[str, Tensor],
+    *,
+    provider: str = CPU,
+    device: str = "cpu",
+    optimized: bool = True,
+    disabled: str = "",
+    entry: Any = (),
+) -> list[Tensor]:
+    session = load(given["file"], provider, device, optimized, disabled, entry)
+    return results_of(session, given["outputs"], inputs)
+
+
+def results_of(session: Any, names: list[str] | None, inputs: dict[str, Tensor]) -> list[Tensor]:
     if all("bfloat16" not in end.type for end in (*session.get_inputs(), *session.get_outputs())):
-        return list(map(from_numpy, session.run(None, {n: x.array for n, x in inputs.items()})))
+        return list(map(from_numpy, session.run(names, {n: x.array for n, x in inputs.items()})))
     # NumPy has no bfloat16, so these go through the runtime's own values.
     values = {name: to_value(x) for name, x in inputs.items()}
-    results = session.run_with_ort_values(None, values)
+    results = session.run_with_ort_values(names, values)
     read_back(inputs, map(from_value, values.values()))
     return [from_value(value) for value in results]
 

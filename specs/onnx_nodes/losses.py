@@ -1,0 +1,50 @@
+"""The precision that runtimes give up on purpose in quantized models, as their documents say."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from opconform_reference.answer import Array
+
+
+class Loss(NamedTuple):
+    """One that a model with an ``operator`` may have, unless its session is given an ``entry``."""
+
+    operator: str
+    entry: tuple[str, str]
+    words: str
+
+
+# The entries are in include/onnxruntime/core/session/onnxruntime_session_options_config_keys.h.
+DOCUMENTED_LOSSES = {
+    "onnxruntime": (
+        Loss(
+            "DequantizeLinear",
+            ("session.qdq_matmulnbits_accuracy_level", "1"),
+            "ONNX Runtime fuses DequantizeLinear and MatMul to MatMulNBits at its documented "
+            "accuracy level 4, which rounds the activations to 8 bits. The whole is right with the "
+            "session option session.qdq_matmulnbits_accuracy_level=1",
+        ),
+        Loss(
+            "QuantizeLinear",
+            ("session.x64quantprecision", "1"),
+            "ONNX Runtime multiplies uint8 by int8 with an instruction that it documents to "
+            "saturate. The whole is right with the session option session.x64quantprecision=1",
+        ),
+    )
+}
+
+_WEIGHTS = {"ConvInteger": 1, "QLinearConv": 3}  # by their position among the inputs
+
+
+def may_clamp(backend: str, operator: str, inputs: Sequence[Array | None]) -> str:
+    """Why a convolution's wrong result may be a documented one. `matmul_integer` has the source.
+
+    Which of its products are paired depends on how the kernel packs them.
+    """
+    if not (backend.startswith("onnxruntime") and operator in _WEIGHTS):
+        return ""
+    x, w = inputs[0], inputs[_WEIGHTS[operator]]
+    if x is None or w is None or x.dtype != "uint8" or w.dtype != "int8":
+        return ""
+    reach = 2 * int(x.max(initial=0)) * max(int(w.max(initial=0)), -int(w.min(initial=0)))
+    return "it differs, and uint8 times int8 is documented to saturate" if reach >= 2**15 else ""

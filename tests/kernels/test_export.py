@@ -1,0 +1,64 @@
+"""Exports: `check_export` names who is at fault, and `torch:onnx` charges only the exporter."""
+
+import numpy as np
+import pytest
+import torch
+from onnxscript import opset18
+from torch import nn
+
+import opconform
+from driving import FAULTY
+
+pytestmark = pytest.mark.xdist_group("export")
+
+REWRITING = {"backend": "rewriting", "plugins": [FAULTY / "rewriting.py"]}
+X = torch.linspace(-2, 2, 24).reshape(3, 8)
+
+
+class Smooth(nn.Module):
+    def forward(self, x):
+        return torch.erf(x)
+
+
+class Untraced(nn.Module):
+    def forward(self, x):
+        return x * (2 if torch.compiler.is_exporting() else 3)
+
+
+def network(middle):
+    torch.manual_seed(0)
+    return nn.Sequential(nn.Linear(8, 8), nn.Dropout(), middle, nn.LayerNorm(8), nn.Linear(8, 2))
+
+
+def test_a_sound_export_passes_and_the_module_stays_in_training():
+    result = opconform.check_export(module := network(Smooth()), (X,))
+    assert (bool(result), result.stage, result.checked, module.training) == (True, None, 1, True)
+
+
+def test_a_wrong_translation_is_the_exporters():
+    table = {torch.ops.aten.erf.default: lambda x: opset18.Tanh(x)}
+    options = {"custom_translation_table": table}
+    result = opconform.check_export(network(Smooth()), X, options=options)
+    assert (bool(result), result.stage) == (False, "exporter")
+    assert result.where.startswith("aten.erf.default of 2 (File ")
+
+
+def test_a_module_that_is_traced_wrongly_is_named():
+    result = opconform.check_export(network(nn.Sequential(Untraced(), nn.Tanh())), X)
+    assert str(result).startswith("the exporter is at fault, in the tracing of 2.0 (Untraced)")
+
+
+@pytest.mark.parametrize(("fault", "stage"), [("kernel", "kernel"), ("fusion", "optimiser")])
+def test_a_runtimes_fault_is_not_the_exporters(monkeypatch, fault, stage):
+    monkeypatch.setenv("FAULT", fault)
+    result = opconform.check_export(network(Smooth()), X, **REWRITING)
+    assert (result.stage, "Smooth" in result.where) == (stage, stage == "kernel")
+
+
+def test_the_backend_leaves_the_runtimes_defect_to_the_runtime(tmp_path):
+    given = {"x": np.float32([[[1, np.nan, 0]]])}
+    options = {"backend": "torch:onnx", "out": tmp_path / "case.json"}
+    result = opconform.check_op("argmax", given | {"axis": 2}, **options)
+    assert result.outcome == "inconclusive"
+    assert result.detail.startswith("onnxruntime fails on the export: node ")
+    assert opconform.check_op("erf", given, **options).outcome == "passed"
