@@ -38,3 +38,12 @@ def test_every_link_within_the_project_leads_somewhere(page):
     links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
     targets = [(page.parent / path if path else page, anchor) for path, anchor in links]
     assert [t for t in targets if not t[0].exists() or (t[1] and t[1] not in anchors(t[0]))] == []
+
+
+@pytest.mark.filterwarnings("ignore::opconform.KernelWarning")
+@pytest.mark.parametrize("page", ["README.md", "docs/kernels.md"])
+def test_the_example_of_a_kernel_runs_as_written(page):
+    [example] = re.findall(r"(?s)```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"))
+    names = {}
+    exec(example, names)
+    assert callable(names["my_softmax"])

@@ -1,0 +1,41 @@
+"""The quantized ops, against loops over Python's integers. ONNX's own cases have the rest."""
+
+import numpy as np
+
+from opconform_reference.quantized import dynamic_quantize_linear, matmul_integer
+
+rng = np.random.default_rng(0)
+X, Y = rng.integers(0, 256, (3, 7)).astype("u1"), rng.integers(-128, 128, (7, 4)).astype("i1")
+
+
+def product(term):
+    return [[term(row, column) for column in Y.T.tolist()] for row in X.tolist()]
+
+
+def test_zero_points_go_by_row_and_by_column():
+    rows, columns = np.uint8([1, 2, 3]), np.int8([4, -5, 6, 7])
+    due = [
+        [
+            sum((int(X[i, k]) - i - 1) * (int(Y[k, j]) - int(z)) for k in range(7))
+            for j, z in enumerate(columns)
+        ]
+        for i in range(3)
+    ]
+    assert matmul_integer(X, Y, rows, columns).value.tolist() == due
+
+
+def test_clamping_changes_each_pair_of_products_and_nothing_else():
+    def clamped(row, column):
+        terms = [a * b for a, b in zip(row, column, strict=True)]
+        return sum(min(max(sum(terms[k : k + 2]), -32768), 32767) for k in range(0, 7, 2))
+
+    answer = matmul_integer(X, Y, clamps_pairs=True)
+    assert answer.also[0].tolist() == product(clamped) != answer.value.tolist()
+
+
+def test_each_dynamic_code_is_within_a_step_of_its_number():
+    x = rng.normal(size=200).astype("f4")
+    codes, scale, zero = dynamic_quantize_linear(x)
+    for each in (codes.value, *codes.also):
+        assert abs((each.astype(int) - int(zero.value)) * scale.value - x).max() <= scale.value
+    assert (codes.value.min(), codes.value.max()) == (0, 255)
