@@ -270,6 +270,7 @@ TORCH_ONNX = (
     *ONNX_RUNTIME,
     *_opening(
         {
+            "UnsupportedFakeTensorException": (r"quantized nyi in meta tensors",),
             "DispatchError": (r"No ONNX function found for",),
             "NotImplementedError": ("",),  # as onnxscript's translations refuse an option
             "GuardOnDataDependentSymNode": (

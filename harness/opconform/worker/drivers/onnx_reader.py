@@ -93,7 +93,7 @@ def _sort(graph: Any) -> None:
     for _, inner in (each for node in nodes for each in subgraphs(node)):
         _sort(inner)
     makers = {name: n for n, node in enumerate(nodes) for name in node.output if name}
-    needs = {n: {makers[x] for x in _needs(node) if x in makers} for n, node in enumerate(nodes)}
+    needs = {n: {makers[x] for x in needs_of(node) if x in makers} for n, node in enumerate(nodes)}
     if all(earlier < n for n, each in needs.items() for earlier in each):
         return
     sorter, ready, ordered = TopologicalSorter(needs), list[int](), onnx.GraphProto()
@@ -134,7 +134,7 @@ class _Scope:
         steps = []
         for position, given in enumerate(self._graph.node):
             node, name = _with_all_outputs(given), given.name or f"{prefix}#{position}"
-            if lacking := set(_needs(node)) - {""} - self._sources.keys():
+            if lacking := set(needs_of(node)) - {""} - self._sources.keys():
                 raise ValueError(f"node {name} needs {min(lacking)!r}, which nothing makes")
             if (constant := _constant_of(node)) is not None:
                 self._sources[node.output[0]] = constant
@@ -196,7 +196,7 @@ class _Scope:
         )
 
     def _include(self, node: Any, graph: Any, present: set[str]) -> None:
-        for name in _needs(node):
+        for name in needs_of(node):
             if name in present:
                 continue
             present.add(name)
@@ -252,14 +252,14 @@ def _with_all_outputs(node: Any) -> Any:
     return copy
 
 
-def _needs(node: Any) -> Iterator[str]:
+def needs_of(node: Any) -> Iterator[str]:
     """The values that a node needs: its inputs, and the outer values that its subgraphs use."""
     yield from node.input
     for _, graph in subgraphs(node):
         own = {each.name for each in (*graph.input, *graph.initializer)}
         own.update(name for inner in graph.node for name in inner.output)
         used = (
-            *(n for inner in graph.node for n in _needs(inner)),
+            *(n for inner in graph.node for n in needs_of(inner)),
             *(o.name for o in graph.output),
         )
         yield from (name for name in used if name not in own)

@@ -13,6 +13,7 @@ import onnx
 import torch
 
 from ..protocol import BindingFault, Tensor, tensors_of
+from .onnx_reader import needs_of
 from .onnx_runtime import run as run_model, start as start_runtime
 from .onnx_schema import check_dtypes
 from .torch_eager import F, dtype_named, run as run_eagerly, start as start_eager, to_torch
@@ -87,9 +88,28 @@ def export_together(cases: list[Any]) -> list[Any]:
     )
     if len(whole.graph.output) != sum(counts):
         raise RuntimeError("the model has another number of outputs than the module")
-    cut = onnx.utils.Extractor(whole).extract_model
     sizes = zip((len(own) for _, own in cases), counts)
-    return [cut(list(islice(inputs, m)), list(islice(outputs, n))) for m, n in sizes]
+    return [cut(whole, list(islice(inputs, m)), list(islice(outputs, n))) for m, n in sizes]
+
+
+def cut(whole: Any, inputs: list[str], outputs: list[str]) -> Any:
+    """The part of a model that gives some of its outputs, with these inputs."""
+    part, needed = onnx.ModelProto(), set(outputs)
+    part.CopyFrom(whole)
+    for position, node in reversed(list(enumerate(part.graph.node))):
+        if needed.isdisjoint(node.output):
+            del part.graph.node[position]
+        else:
+            needed.update(filter(None, needs_of(node)))
+    graph = part.graph
+    for field, kept in (
+        (graph.input, inputs),
+        (graph.output, outputs),
+        (graph.initializer, needed),
+    ):
+        for position in reversed([n for n, each in enumerate(field) if each.name not in kept]):
+            del field[position]
+    return part
 
 
 def exported(cases: list[Any]) -> list[Any]:
