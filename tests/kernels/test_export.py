@@ -62,3 +62,23 @@ def test_the_backend_leaves_the_runtimes_defect_to_the_runtime(tmp_path):
     assert result.outcome == "inconclusive"
     assert result.detail.startswith("onnxruntime fails on the export: node ")
     assert opconform.check_op("erf", given, **options).outcome == "passed"
+
+
+def test_the_runtimes_rounding_is_not_the_exporters_but_a_formula_that_cancels_is(tmp_path):
+    options = {"backend": "torch:onnx", "out": tmp_path / "case.json"}
+    gated = opconform.check_op("glu", {"x": np.float32([1, -29.4])}, **options)
+    assert (gated.outcome, gated.detail[:28]) == ("inconclusive", "the export is right but for ")
+    assert opconform.check_op("expm1", {"x": np.float32([1e-20])}, **options).kind == "accuracy"
+
+
+def test_an_export_that_raises_is_the_exporters():
+    class Branching(nn.Module):
+        def forward(self, x):
+            return x if x.sum() > 0 else -x
+
+    result = opconform.check_export(Branching(), X)
+    assert (result.exit_code, result.stage, "data-dependent" in result.detail) == (
+        1,
+        "exporter",
+        True,
+    )

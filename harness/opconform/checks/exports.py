@@ -10,12 +10,13 @@ from opconform.backends.backend import Task
 from opconform.backends.calls import Lowered, from_wire
 from opconform.backends.table import BACKENDS
 from opconform.checks.graphs import GraphCheck
-from opconform.checks.model import check_model
+from opconform.checks.model import check_model, target_of
 from opconform.checks.values import ValueCheck
 from opconform.errors import UsageError
 from opconform.model.case import Case
 from opconform.model.observation import Deduced
-from opconform.model.vocabulary import Kind, Outcome
+from opconform.model.vocabulary import OF_VALUES, Kind, Outcome
+from opconform.oracle.comparison import compare
 from opconform.oracle.verdict import Verdict
 from opconform.subjects.catalogue import built_in
 from opconform.subjects.onnx_model.subject import opened
@@ -54,9 +55,15 @@ class ExportCheck(ValueCheck):
             try:
                 with opened(file, feeds, self.worker.companion(runtime), []) as model:
                     found = check_model(model, built_in(), minor=verdict.kind is Kind.ACCURACY)
+                    if found.stage:
+                        return f"{runtime.name} fails on the export: {found.verdict.detail}"
+                    ideal = model.ideally(built_in(), target_of(model))
             except UsageError:  # the exporter has written what is no model
                 return ""
-        return f"{runtime.name} fails on the export: {found.verdict.detail}" if found.stage else ""
+        due = verdict.expectation if verdict.kind in OF_VALUES else None
+        if due and compare(ideal, due).outcome is Outcome.PASSED:
+            return f"the export is right but for the roundings of {runtime.name}: {verdict.detail}"
+        return ""
 
 
 class ExportedGraphCheck(GraphCheck, ExportCheck):

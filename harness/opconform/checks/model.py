@@ -92,8 +92,7 @@ def check_model(
     A loss of accuracy fails it only with ``minor``.
     """
     check = ValueCheck(model, model.worker)
-    target = replace(check.target, facts={**check.target.facts, "opset": model.outline.opset})
-    nodes = _Nodes(target, catalogue)
+    nodes = _Nodes(target_of(model), catalogue)
     complete, found = model.walk(nodes.visit), nodes.found
     nodes.finish(model.outline.graph, complete=complete)
     if found.verdict.kind is Kind.ACCURACY and not minor:
@@ -120,6 +119,12 @@ def check_model(
         outcome = Outcome.PASSED if enough else Outcome.INCONCLUSIVE
         found.verdict = Verdict(outcome, detail=_share_checked(found.nodes))
     return found
+
+
+def target_of(model: OnnxModel) -> Target:
+    """The runtime, at the model's own opset."""
+    target = ValueCheck(model, model.worker).target
+    return replace(target, facts={**target.facts, "opset": model.outline.opset})
 
 
 class _Nodes:

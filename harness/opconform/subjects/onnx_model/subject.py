@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,8 @@ from opconform.model.dtypes import DTYPES
 from opconform.model.observation import Deduced, Misused, Raised, Refused
 from opconform.model.target import Target
 from opconform.oracle.expectation import Expectation, Undecidable
+from opconform.subjects.catalogue import Catalogue
+from opconform.subjects.onnx_model.nodes import NotCovered, read_node
 from opconform.subjects.onnx_model.spread import expectation_from
 from opconform.subjects.onnx_model.walk import NodeRun, Notes, Stopped, Walk
 from opconform.subjects.subject import Subject
@@ -101,6 +103,21 @@ class OnnxModel(Subject):
             Walk(self.worker, self.outline.opset, self.notes, visit)
         )
         return bool(self._outputs[False])
+
+    def ideally(self, catalogue: Catalogue, target: Target) -> list[Array]:
+        """The outputs that a runtime would give whose nodes are all rounded correctly."""
+
+        def ideal(ran: NodeRun) -> list[Array] | None:
+            with suppress(NotCovered):
+                inputs = list(map(ran.inputs.get, ran.step.inputs))
+                outputs = read_node(ran.step, inputs, target, catalogue).expectation.outputs
+                if len(outputs) == len(ran.step.carried) and all(x.rounding for x in outputs):
+                    return [each.value for each in outputs]
+            return None
+
+        return list(
+            self._through(Walk(self.worker, self.outline.opset, Notes(), ideal=ideal)).values()
+        )
 
     @property
     def repeats(self) -> bool:

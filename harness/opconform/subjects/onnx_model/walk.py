@@ -72,6 +72,7 @@ class Walk:
 
     Attributes:
         wide: Whether float16 is computed and kept in float32.
+        ideal: Gives the results to hand on in place of the runtime's, if it knows them.
     """
 
     worker: Worker
@@ -80,6 +81,7 @@ class Walk:
     visit: Callable[[NodeRun], None] | None = None
     disturbance: Disturbance | None = None
     wide: bool = False
+    ideal: Callable[[NodeRun], list[Array] | None] | None = None
     _position: int = 0
 
     def through(self, body: Body, given: Values) -> list[Any]:
@@ -136,8 +138,9 @@ class Walk:
         return dict(zip(step.carried, observation.outputs, strict=True))
 
     def _computed(self, step: Step, inputs: Values, values: Values) -> Values:
-        self._tell(NodeRun(step, inputs, observation := self._alone(step, values)))
-        results = list(self._given(step, observation).values())
+        self._tell(ran := NodeRun(step, inputs, self._alone(step, values)))
+        results = list(self._given(step, ran.observation).values())
+        results = (self.ideal and self.ideal(ran)) or results
         tensors = [x for name in step.inputs if isinstance(x := inputs.get(name), np.ndarray)]
         if self.disturbance:
             results = self.disturbance.of_results(self._position, step, tensors, results)
