@@ -272,7 +272,6 @@ TORCH_ONNX = (
         {
             "UnsupportedFakeTensorException": (r"quantized nyi in meta tensors",),
             "DispatchError": (r"No ONNX function found for",),
-            "NotImplementedError": ("",),  # as onnxscript's translations refuse an option
             "GuardOnDataDependentSymNode": (
                 r"Could not (?:guard on|extract specialized integer from) data-dependent",
             ),

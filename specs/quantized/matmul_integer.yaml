@@ -5,14 +5,15 @@ draw:
   m: {size: [0, 300]}
   k: {size: [0, 8191]}
   n: {size: [0, 300]}
-  left: {shape: [0, 2], longest: 9}
-  right: {shape: [0, 2], broadcast: left}
+  general: {flag: false, weights: [1, 2]}   # or else two matrices with no zero points, as all have
+  left: {shape: [0, 2], longest: 9, when: general, else: ()}
+  right: {shape: [0, 2], broadcast: left, when: general, else: ()}
   weights: {dtype: [int8, uint8], trigger: true}
   by_column: {flag: false, weights: [2, 1], when: not right, else: false, trigger: true}
   x: {tensor: [uint8, int8], shape: "[*left, m, k]"}
   y: {tensor: weights, shape: "[*right, k, n]"}
-  x_zero_point: {tensor: x, shape: [], optional: true}
-  y_zero_point: {tensor: y, shape: "[n] if by_column else []", optional: true}
+  x_zero_point: {tensor: x, shape: [], when: general, optional: true}
+  y_zero_point: {tensor: y, shape: "[n] if by_column else []", when: general, optional: true}
 require:
   - prod(broadcast_shapes(left, right)) * m * k * n <= 600_000
 terms: k

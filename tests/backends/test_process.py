@@ -104,7 +104,7 @@ def test_a_worker_that_has_grown_is_replaced(impatient, monkeypatch):
     assert impatient.wait() is not child
 
 
-STRIDED = [Strided.on("x", variant) for variant in Strided.variants]
+STRIDED = [Strided.on("x", variant) for variant in ("transposed", "stepped")]
 
 
 @pytest.mark.parametrize(("backend", "source"), [("torch", "x"), ("tensorflow", "x"), ("jax", "x")])

@@ -35,5 +35,5 @@ def test_a_bad_name_is_refused_with_the_cause(given, cause):
 
 def test_all_means_the_backends_that_install_together_and_each_once():
     chosen = Registry().select(["torch@device=cpu", "ALL"])
-    assert (chosen[0], len(chosen), len(set(chosen))) == ("torch", 16, 16)
+    assert (chosen[0], len(chosen), len(set(chosen))) == ("torch", 17, 17)
     assert "caffe2" not in chosen

@@ -135,7 +135,7 @@ def test_the_text_of_a_graph_is_the_model_that_the_driver_builds(catalogue):
 
 
 PROGRAM = Program(
-    call="", setup=(), run=(), infer=(), listed=False, reading=Reading(), no_kernel=""
+    call="", inputs={}, setup=(), run=(), infer=(), listed=False, reading=Reading(), no_kernel=""
 )
 DTYPES = strategies.sampled_from(["float16", "float32", "float64", "complex64"]).map(np.dtype)
 

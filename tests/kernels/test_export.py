@@ -66,7 +66,7 @@ def test_the_backend_leaves_the_runtimes_defect_to_the_runtime(tmp_path):
 
 def test_the_runtimes_rounding_is_not_the_exporters_but_a_formula_that_cancels_is(tmp_path):
     options = {"backend": "torch:onnx", "out": tmp_path / "case.json"}
-    gated = opconform.check_op("glu", {"x": np.float32([1, -29.4])}, **options)
+    gated = opconform.check_op("silu", {"x": np.float32([-2.9, -3.5])}, **options)
     assert (gated.outcome, gated.detail[:28]) == ("inconclusive", "the export is right but for ")
     assert opconform.check_op("expm1", {"x": np.float32([1e-20])}, **options).kind == "accuracy"
 

@@ -90,7 +90,7 @@ class OnnxModel(Subject):
             self.worker.backend, driver="onnx_reader", run=Task(function, inference="read")
         )
         call = Call(None, {"file": str(self.file), "spill": self._spill, **given}, {})
-        [answer] = self.worker.companion(reader).run([call])
+        [answer] = self.worker.companion(reader).run([call], reader.run)
         if isinstance(answer, Raised | Misused):
             raise UsageError(f"not a usable ONNX model: {answer.message}")
         if not isinstance(answer, Deduced):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import logging
+import os
+import traceback
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
@@ -12,7 +14,7 @@ from typing import Any
 import onnx
 import torch
 
-from ..protocol import BindingFault, Tensor, tensors_of
+from ..protocol import BindingFault, Tensor, Unsupported, tensors_of
 from .onnx_reader import needs_of
 from .onnx_runtime import run as run_model, start as start_runtime
 from .onnx_schema import check_dtypes
@@ -80,6 +82,9 @@ def export_together(cases: list[Any]) -> list[Any]:
         cause: BaseException = error
         while cause.__cause__:  # the outer ones say only which step has failed
             cause = cause.__cause__
+        home = traceback.extract_tb(cause.__traceback__)[-1].filename
+        if isinstance(cause, NotImplementedError) and "torch_lib" in home.split(os.sep):
+            raise Unsupported(f"its translation refuses the call: {cause}") from None
         raise cause from None
     if len(cases) == 1:
         return [whole]
