@@ -92,6 +92,7 @@ def test_a_derivative_that_goes_wrong_turns_the_gate_red(tmp_path):
     assert night("special_point/abs", "faulty", "--baseline", baseline) == 1
 
 
+@pytest.mark.long
 def test_pytest_has_a_test_for_each_ops_gradients(tmp_path):
     options = ("check=gradients", "backend=torch", "op=det", "op=exp", "cases=40")
     command = [sys.executable, "-m", "pytest", "--opconform", "-v", "-p", "no:cacheprovider"]

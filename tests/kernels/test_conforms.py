@@ -108,7 +108,11 @@ def test_a_kernel_may_be_any_callable(kernel, op, options):
 
 
 @pytest.mark.parametrize(
-    "where", ["x.ndim == 2 and x.shape[1] % 128 == 0", lambda x: x.shape[1:] in [(128,), (4096,)]]
+    "where",
+    [
+        "x.ndim == 2 and x.shape[1] % 128 == 0",
+        pytest.param(lambda x: x.shape[1:] in [(128,), (4096,)], marks=pytest.mark.long),
+    ],
 )
 def test_a_narrow_domain_still_gets_hard_values(where):
     def kernel(x):

@@ -48,7 +48,10 @@ def test_a_module_that_is_traced_wrongly_is_named():
     assert str(result).startswith("the exporter is at fault, in the tracing of 2.0 (Untraced)")
 
 
-@pytest.mark.parametrize(("fault", "stage"), [("kernel", "kernel"), ("fusion", "optimiser")])
+@pytest.mark.parametrize(
+    ("fault", "stage"),
+    [("kernel", "kernel"), pytest.param("fusion", "optimiser", marks=pytest.mark.long)],
+)
 def test_a_runtimes_fault_is_not_the_exporters(monkeypatch, fault, stage):
     monkeypatch.setenv("FAULT", fault)
     result = opconform.check_export(network(Smooth()), X, **REWRITING)
@@ -64,6 +67,7 @@ def test_the_backend_leaves_the_runtimes_defect_to_the_runtime(tmp_path):
     assert opconform.check_op("erf", given, **options).outcome == "passed"
 
 
+@pytest.mark.long
 def test_the_runtimes_rounding_is_not_the_exporters_but_a_formula_that_cancels_is(tmp_path):
     options = {"backend": "torch:onnx", "out": tmp_path / "case.json"}
     gated = opconform.check_op("silu", {"x": np.float32([-2.9, -3.5])}, **options)
@@ -71,6 +75,7 @@ def test_the_runtimes_rounding_is_not_the_exporters_but_a_formula_that_cancels_i
     assert opconform.check_op("expm1", {"x": np.float32([1e-20])}, **options).kind == "accuracy"
 
 
+@pytest.mark.long
 def test_an_export_that_raises_is_the_exporters():
     class Branching(nn.Module):
         def forward(self, x):

@@ -42,7 +42,7 @@ torch triu out value transposed-out
 tensorflow roll vmap value
 tensorflow scatter_nd vmap error
 """
-QUICK = ("clip", "multiply", "any")
+QUICK = ("multiply",)
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +62,8 @@ def marked(row):
 
 
 @pytest.mark.parametrize("row", list(map(marked, KNOWN.strip().splitlines())))
-def test_a_known_defect_is_found(findings, row):
+def test_a_known_defect_is_found(findings, row, monkeypatch):
+    monkeypatch.setenv("TF_ENABLE_ONEDNN_OPTS", "1")  # which is the default only on newer CPUs
     backend, op, form, kind, *tags = row
     found = findings(backend, op, Form(form).check)
     assert any((f.form, f.kind) == (form, kind) and f.tags >= set(tags) for f in found)

@@ -43,11 +43,11 @@ def usable(operands: Operands, random: RandomSource) -> Operands:
 
 
 def zero_slice(operands: Operands, random: RandomSource) -> Operands:
-    """Zeros in a row, a column or a plane of one operand, or in all of it."""
+    """Zeros in a row, a column or a plane of one operand."""
     name = _mostly_the_first(operands, random)
     x = operands[name].copy()
     if x.size:
-        axes = random.shuffled(range(x.ndim))[: random.one_of((0, 1, x.ndim - 1))]
+        axes = random.shuffled(range(x.ndim))[: random.one_of((min(1, x.ndim - 1), x.ndim - 1))]
         if x.ndim > 1 and random.chance(0.6):
             axes = [x.ndim - random.one_of((1, 1, 2))]
         x[

@@ -68,7 +68,7 @@ _OTHER = (
     Slot(_S.SMALL),
     Slot(_S.SMALL, twist=points.zero_slice),
     Slot(_S.SMALL),
-    Slot(_S.EMPTY),
+    Slot(_S.EMPTY, forms=(Form.VJP, Form.JVP, Form.VJP, Form.SECOND)),
     Slot(_S.SMALL, ("zeros",)),
     Slot(_S.SMALL, ("ties", "ties", "equal")),
     Slot(_S.SMALL, twist=points.far_scale, extreme=True),

@@ -79,7 +79,9 @@ class Gradients(Derived):
         if slot.long:
             case = max(cases, key=self._sharing)
         elif slot.shape is ShapeClass.EMPTY and form is Form.VJP:
-            case = max(cases, key=self._is_an_empty_batch)
+            case = max(cases, key=self._as_an_empty_batch)
+        elif slot.twist is points.zero_slice and not slot.forms:
+            case = max(cases, key=self._as_a_matrix)
         else:
             for case in cases:
                 if self._has_a_derivative(case):
@@ -121,9 +123,21 @@ class Gradients(Derived):
         floats = any(is_inexact(each.dtype) for each in outputs)
         return floats and (not when or bool(when(scope_of(case.arguments))))
 
-    def _is_an_empty_batch(self, case: Case) -> tuple[bool, bool]:
+    def _as_an_empty_batch(self, case: Case) -> tuple[bool, bool, int, int]:
+        """How well it suits as one. A gradient has no values then, so only its shape can be wrong.
+
+        That shows best where the result's differs. Few options suit the most frameworks.
+        """
         shape = next((x.shape for x in case.operands.values()), ())
-        return self._has_a_derivative(case), shape[:1] == (0,) and all(shape[1:])
+        others = self.op.expect(case, STANDARD).shapes[0]
+        unlike = sum(one != other for one, other in zip(shape, others, strict=False))
+        empty = shape[:1] == (0,) and all(shape[1:])
+        return self._has_a_derivative(case), empty, min(unlike, 2), -len(self.op.tags(case))
+
+    def _as_a_matrix(self, case: Case) -> tuple[bool, bool]:
+        """How well it suits for a singular one. Those up to 3 by 3 may get closed formulas."""
+        shape = next((x.shape for x in case.operands.values()), ())
+        return self._has_a_derivative(case), len(shape) > 1 and min(shape[-2:]) > 3
 
     def _sharing(self, case: Case) -> tuple[bool, int, float]:
         """How many operands have few elements, and how many results each of those reaches."""
