@@ -26,7 +26,7 @@ class StorageError(OpconformError):
 
 
 class Nonconformance(AssertionError):
-    """A finding in a user's kernel or export.
+    """A finding in a user's kernel.
 
     Attributes:
         kind: How it failed.

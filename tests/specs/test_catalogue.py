@@ -50,4 +50,5 @@ def test_the_wheel_has_every_file_of_the_three_packages(tmp_path):
 
 
 def test_every_public_name_can_be_imported():
-    assert all(getattr(opconform, name).__name__.endswith(name) for name in opconform.__all__)
+    found = [getattr(opconform, name).__name__ for name in opconform.__all__]
+    assert found == ["opconform.ops" if name == "ops" else name for name in opconform.__all__]

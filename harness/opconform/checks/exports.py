@@ -50,6 +50,7 @@ class ExportCheck(ValueCheck):
         content, names = cast(tuple[bytes, list[str]], answer.outputs)
         runtime = replace(BACKENDS[self.worker.backend.exports_to], patience=self.worker.timeout)
         feeds = dict(zip(names, map(from_wire, lowered.call.inputs.values()), strict=False))
+        due = verdict.expectation if verdict.kind in OF_VALUES else None
         with tempfile.TemporaryDirectory(prefix="opconform-") as folder:
             (file := Path(folder, "model.onnx")).write_bytes(content)
             try:
@@ -57,11 +58,12 @@ class ExportCheck(ValueCheck):
                     found = check_model(model, built_in(), minor=verdict.kind is Kind.ACCURACY)
                     if found.stage:
                         return f"{runtime.name} fails on the export: {found.verdict.detail}"
+                    if not due:
+                        return ""
                     ideal = model.ideally(built_in(), target_of(model))
             except UsageError:  # the exporter has written what is no model
                 return ""
-        due = verdict.expectation if verdict.kind in OF_VALUES else None
-        if due and compare(ideal, due).outcome is Outcome.PASSED:
+        if compare(ideal, due).outcome is Outcome.PASSED:
             return f"the export is right but for the roundings of {runtime.name}: {verdict.detail}"
         return ""
 

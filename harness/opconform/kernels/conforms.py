@@ -18,7 +18,7 @@ from opconform.generate.values import PLAIN
 from opconform.kernels.calling import Kernel
 from opconform.kernels.domain import Shapes, Where
 from opconform.kernels.host import Host
-from opconform.kernels.message import failure_text, in_brief
+from opconform.kernels.message import failure_text, in_brief, layouts_of
 from opconform.kernels.request import Request, name_of, request_of
 from opconform.kernels.schedule import SLOTS, Slot
 from opconform.kernels.subjects import KernelGradients
@@ -233,7 +233,7 @@ class _Run:
         return error
 
     def _arguments(self, case: Case) -> dict[str, Any]:
-        layouts = strided.operands if (strided := Strided.of(case)) else {}
+        layouts = layouts_of(case)
         operands = {n: to_wire(x, layouts.get(n, "fed")) for n, x in case.operands.items()}
         given = case.arguments_with(operands)
         named = {name: given[name] for name in self._request.op.domain.interface.names}

@@ -1,6 +1,6 @@
 """The words in which a kernel's failure is told."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from textwrap import indent
 from typing import Any
 
@@ -41,9 +41,14 @@ _NEEDS = {
 _SHORT = 6  # a longer axis has survived shrinking for a reason
 
 
+def layouts_of(case: Case) -> Mapping[str, str]:
+    """How each operand lies in memory, for those that are not contiguous."""
+    return strided.operands if (strided := Strided.of(case)) else {}
+
+
 def in_brief(case: Case) -> str:
     """A case in one line, without its values."""
-    layouts = strided.operands if (strided := Strided.of(case)) else {}
+    layouts = layouts_of(case)
     shapes = {
         name: _Text(f"{x.dtype}{list(x.shape)} {layouts.get(name, '')}".strip())
         for name, x in case.operands.items()
@@ -94,7 +99,7 @@ def _needs(failure: Failure) -> Iterator[str]:
 
 
 def _arguments(case: Case) -> Iterator[str]:
-    layouts = strided.operands if (strided := Strided.of(case)) else {}
+    layouts = layouts_of(case)
     for name, x in case.operands.items():
         layout = f" {layouts[name]} in memory" if name in layouts else ""
         yield f"{name} = {x.dtype}{list(x.shape)}{layout} {_values(x)}"

@@ -62,10 +62,7 @@ class Request:
 
 def spec_named(op: str) -> Spec:
     """The spec of an op, by our name or a native one."""
-    [name, *others] = built_in().select([op])
-    if others:
-        raise UsageError(f"{op} names several ops: {', '.join([name, *others][:12])}")
-    spec = built_in().spec(name)
+    spec = built_in().spec(built_in().select_one(op))
     assert spec is not None
     return spec
 

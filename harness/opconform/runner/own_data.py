@@ -88,9 +88,7 @@ def check_op(
     ``constants`` are embedded in the graph, as weights are, if the backend has one.
     """
     catalogue, registry = Catalogue(specs), Registry(plugins)
-    [name, *others] = catalogue.select([op])
-    if others:
-        raise UsageError(f"{op} names several ops: {', '.join([name, *others][:12])}")
+    name = catalogue.select_one(op)
     if dtype is not None and dtype.lower() not in DTYPES:
         raise UsageError(unknown("dtype", dtype, DTYPES))
     spec, target, file = catalogue.spec(name), registry[backend], destination(out)

@@ -106,6 +106,13 @@ class Catalogue:
             chosen.update(found)
         return sorted(chosen)
 
+    def select_one(self, op: str) -> str:
+        """Our name of the one op that a name or a pattern stands for."""
+        [name, *others] = self.select([op])
+        if others:
+            raise UsageError(f"{op} names several ops: {', '.join([name, *others][:12])}")
+        return name
+
     def _derived_for(
         self, pattern: str, ops: Collection[str], checks: Collection[CheckName]
     ) -> Iterator[str]:
