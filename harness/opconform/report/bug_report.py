@@ -13,6 +13,7 @@ from opconform.model.defect import Defect
 from opconform.model.finding import Finding
 from opconform.model.provenance import Provenance
 from opconform.model.titles import listed, title_of
+from opconform.model.vocabulary import Kind
 from opconform.report.previews import expected_of, inputs_of, observed_of
 from opconform.text import for_markdown
 
@@ -62,9 +63,17 @@ _ANY_FORM = {"Description": "{description}", "To reproduce": "{script}", "Versio
 _ARCHITECTURES = {"x86_64": "X64", "aarch64": "ARM64", "arm64": "ARM64"}
 
 
-def project_of(finding: Finding) -> str:
-    """Whose tracker a finding belongs in. The inference that ONNX Runtime uses is ONNX's."""
-    return "onnx" if finding.symptom == "onnx" else re.split("[:@]", finding.backend)[0]
+def project_of(finding: Finding, defect: Defect) -> str:
+    """Whose tracker a finding belongs in. The inference that ONNX Runtime uses is ONNX's.
+
+    Where the op's result has a wrong shape, that is why the inference contradicts it.
+    """
+    wrong_result = finding.kind is Kind.STATIC_SHAPE and any(
+        each.kind is Kind.SHAPE and each.op == finding.op for each in defect.findings
+    )
+    if finding.symptom == "onnx" and not wrong_result:
+        return "onnx"
+    return re.split("[:@]", finding.backend)[0]
 
 
 def bug_report(
@@ -96,7 +105,7 @@ def bug_report(
         "versions": _code("\n".join(dict.fromkeys(versions))),
         "expected": _code(expected_of(record)) if record else "",
     }
-    sections = _FORMS.get(project_of(finding), _ANY_FORM).items()
+    sections = _FORMS.get(project_of(finding, defect), _ANY_FORM).items()
     title = f"## {for_markdown(title_of([finding], dtypes=f', in {finding.dtype}'))}\n"
     return title + "".join(f"\n### {name}\n\n{form.format(**fields)}\n" for name, form in sections)
 

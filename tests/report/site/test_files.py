@@ -13,7 +13,7 @@ import pytest
 import opconform
 from driving import ROOT, cli, rows
 from opconform import Counts, Finding, Kind, Status
-from opconform.report.bug_report import bug_report
+from opconform.report.bug_report import bug_report, project_of
 from opconform.report.support import support_of
 
 pytestmark = pytest.mark.xdist_group("site")
@@ -230,3 +230,11 @@ def test_a_bug_report_has_its_projects_headings_and_keeps_a_doubt(runs, backend,
         "CPU: ",
     ):
         assert part in report
+
+
+def test_an_inference_that_a_wrong_result_contradicts_is_not_reported_to_onnx(runs):
+    defect = runs[2].defects[0]
+    result = replace(defect.findings[0], backend="onnxruntime", kind=Kind.SHAPE)
+    inference = replace(result, kind=Kind.STATIC_SHAPE, symptom="onnx")
+    assert project_of(inference, replace(defect, findings=(inference,))) == "onnx"
+    assert project_of(inference, replace(defect, findings=(result, inference))) == "onnxruntime"
