@@ -88,3 +88,24 @@ def test_an_invalid_call_that_crashes_at_times_may_return_if_it_was_unstable(was
     accepted = Finding(**shown, kind=Kind.ACCEPTS_INVALID, status=Status.NEW)
     after = replace(series("(!accepts-invalid)"), findings={accepted.id: (0,)})
     assert len(changes([series(was)], [after], [crash], [accepted]).regressions) == worse
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "limits", "worse", "unchecked"),
+    [
+        ("u", "(error)", "", 1, 0),
+        ("p", "u", "", 1, 0),
+        ("u", "(error)", "other", 0, 0),
+        ("p", "u", "other", 0, 1),
+        ("u", "(crash)", "other", 1, 0),
+        ("p", "(error)", "other", 1, 0),
+    ],
+)
+def test_a_change_of_our_own_limits_is_not_charged_to_the_framework(
+    before, after, limits, worse, unchecked
+):
+    shown = {"backend": "b", "op": "o", "dtype": "float32", "trigger": "plain", "symptom": ""}
+    found = Finding(**shown, detail="", cases=1, kind=Kind.ERROR, status=Status.NEW)
+    now = replace(series(after), limits=limits, findings={found.id: (0,)})
+    changed = changes([series(before)], [now], [], [found])
+    assert (len(changed.regressions), changed.unchecked.total()) == (worse, unchecked)

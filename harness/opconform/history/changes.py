@@ -52,7 +52,7 @@ class Changes:
         mended: The ids of the earlier findings whose cases all pass now.
         improved: By cell, the cases that failed and now pass.
         taken_on: The cells with cases that were unsupported and are now checked.
-        unchecked: By cell, the cases that passed and are now skipped or inconclusive.
+        unchecked: By cell, the cases that passed and now have no verdict.
         compared: The cells to which an earlier record applies.
         same_build: Those of them whose backend is the very build that was recorded.
     """
@@ -127,9 +127,13 @@ class _Comparison:
         versions = (twin.version if twin else "", series.version)
         # A case that was spared shows nothing, but it is lost with the rest once support is.
         lost = any(now == _REFUSED and is_worse(recorded, now) for recorded, _, now in cases)
+        other_limits = twin is not None and twin.limits != series.limits
         for position, (recorded, replayed, outcome) in enumerate(cases):
             was = recorded if replayed == NOT_RUN else replayed
             now = _REFUSED if lost and outcome.spared else outcome
+            if other_limits and replayed == NOT_RUN and _may_be_relabelled(was, now):
+                self._changes.unchecked[series.cell] += now == _REFUSED
+                continue
             finding = self._found.get(owners.get(position, ""))
             if was.outcome is Outcome.UNSUPPORTED and now.outcome in _CHECKED:
                 self._changes.taken_on.add(series.cell)
@@ -178,6 +182,12 @@ class _Comparison:
         result.mended = {name for name, passes in self._passing.items() if passes and all(passes)}
         result.unchecked = +result.unchecked
         return result
+
+
+def _may_be_relabelled(was: CaseOutcome, now: CaseOutcome) -> bool:
+    """Whether a change for the worse could be one exception, held to other ``limits``."""
+    refused_no_more = was == _REFUSED and now.kind is Kind.ERROR
+    return refused_no_more or (now == _REFUSED and is_worse(was, now))
 
 
 def _now(was: CaseOutcome, now: CaseOutcome) -> str:

@@ -50,7 +50,8 @@ def updated(
 
 def overlaid(old: Sequence[Series], run: Sequence[Series]) -> list[Series]:
     """The run's series, and the recorded outcomes of what a run of only some checks left out."""
-    valid = {(s.inference, s.seed): s for s in old if s.digest == run[0].digest}
+    rules = run[0].digest, run[0].limits
+    valid = {(s.inference, s.seed): s for s in old if (s.digest, s.limits) == rules}
     series = valid | {(each.inference, each.seed): each for each in run}
     return [
         replace(each, outcomes=overlay(each.outcomes, valid[key].outcomes))

@@ -16,6 +16,7 @@ class Series:
         inference: The name of the inference, or empty for the results.
         machine: The kind of machine: the device, and the instruction sets.
         digest: Of the op's cases, oracle and bindings. Outcomes under two digests do not compare.
+        limits: A hash of the messages that make an exception ``unsupported``.
         build: The hash of the backend's files.
         outcomes: As `spell_outcomes` writes them.
         findings: By id, the positions of its cases. A baseline keeps the ids alone.
@@ -29,6 +30,7 @@ class Series:
     seed: int
     machine: str
     digest: str
+    limits: str = ""
     build: str
     version: str
     outcomes: str

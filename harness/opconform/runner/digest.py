@@ -9,6 +9,7 @@ from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from opconform_specs import limits
 
 from opconform.backends.backend import Backend
 from opconform.errors import SpecError
@@ -38,6 +39,11 @@ _JUDGING = (
     "subjects/op/determined.py",
     "subjects/op/reference.py",
 )
+_LIMITS = {
+    CheckName.GRADIENTS: limits.NO_RULE,
+    CheckName.FORMS: limits.NO_SUCH_FORM,
+    CheckName.SCALE: limits.TOO_LARGE,
+}
 
 _of_drawn_cases: WeakKeyDictionary[Subject, str] = WeakKeyDictionary()
 
@@ -52,7 +58,12 @@ def digest_on(subject: Subject, backend: Backend, stock: Stock | None = None) ->
             stock or Stock(subject), _SAMPLE[:8] if own_code else _SAMPLE
         )
     own = (subject.digest(backend.dialect), _of_drawn_cases[subject])
-    return digest(*own, json.dumps([takes, backend.unsupported]), _of_harness(backend.driver))
+    return digest(*own, json.dumps(takes), _of_harness(backend.driver))
+
+
+def digest_of_limits(check: CheckName, backend: Backend) -> str:
+    """A hash of the messages by which an exception is ``unsupported`` in a check."""
+    return digest(*sorted(backend.unsupported), *sorted(_LIMITS.get(check, ())))
 
 
 def _of_cases(stock: Stock, sample: Sequence[CaseKey]) -> str:

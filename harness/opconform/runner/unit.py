@@ -16,7 +16,7 @@ from opconform.model.results import BackendResult
 from opconform.model.series import Series, by_cell, nearest
 from opconform.model.vocabulary import CheckName
 from opconform.runner.conclusion import conclude, series_of
-from opconform.runner.digest import digest_on
+from opconform.runner.digest import digest_of_limits, digest_on
 from opconform.runner.stock import Stock
 from opconform.runner.sweep import sweep
 from opconform.runner.witnesses import replay_witnesses
@@ -67,6 +67,7 @@ def _blank_series(subject: Subject, worker: Worker, stock: Stock) -> Series:
         inference="",
         seed=0,
         digest=digest_on(subject, worker.backend, stock),
+        limits=digest_of_limits(subject.check, worker.backend),
         build=worker.build,
         version=worker.version,
         machine=machine_kind({**worker.backend.settings, **worker.facts}),

@@ -199,4 +199,4 @@ def _digest_of(module: str) -> str:
     here = Path(__file__)
     files = [*sorted(here.with_name(module.split(".")[-2]).glob("*.py")), here]
     files += [here.parents[1] / "checks" / "derived.py", BUILT_IN / "promotion.py"]
-    return digest(*map(module_code, files), *limits.NO_RULE, *limits.NO_SUCH_FORM)
+    return digest(*map(module_code, files))

@@ -14,7 +14,7 @@ from opconform.spec.code import digest
 FORMAT = 1
 
 _NAME, _END = "opconform record", '{"end":true}'
-_SHARED = ("op", "backend", "machine", "seed", "digest", "build", "version")
+_SHARED = ("op", "backend", "machine", "seed", "digest", "limits", "build", "version")
 
 
 class _Line(BaseModel):
@@ -25,6 +25,7 @@ class _Line(BaseModel):
     machine: str
     seed: int
     digest: str
+    limits: str = ""
     build: str
     version: str
     cases: dict[str, str]

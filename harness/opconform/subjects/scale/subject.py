@@ -217,8 +217,7 @@ class Scale(Derived):
 
     def digest(self, dialect: str | None = None) -> str:
         code = (module_code(_HARNESS / file) for file in _OWN_CODE)
-        stated = (self.spec.file.large.model_dump_json(), *limits.TOO_LARGE)
-        return digest(super().digest(dialect), *stated, *code)
+        return digest(super().digest(dialect), self.spec.file.large.model_dump_json(), *code)
 
     def _drawing(self, case: Case) -> Op:
         return Op(fitting.spec_for(self.spec, stretch_of(case)))
