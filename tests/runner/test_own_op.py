@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import opconform
-from driving import cli, read_case_file
+from driving import NEGATIVE, cli, read_case_file
 from opconform import UsageError
 from opconform.arguments import arrays
 from opconform.arguments.fitting import case_of
@@ -35,6 +35,27 @@ def test_a_constant_is_embedded_and_so_meets_the_optimiser(tmp_path):
     assert opconform.check_op("trunc_divide", given, constants=["Y"], **usual).kind == "value"
     with pytest.raises(UsageError, match="unknown tensor 'z'"):
         opconform.check_op("trunc_divide", given, constants=["z"], **usual)
+
+
+def test_a_tensor_with_a_capital_in_its_name_can_be_a_constant(write, tmp_path):
+    write("specs/negative.py", "def negative(W):\n    return -W\n")
+    spec = write("specs/negative.yaml", NEGATIVE.replace("(x)", "(W)").replace("  x:", "  W:"))
+    usual = {"backend": "onnxruntime", "specs": [spec.parent], "out": tmp_path / "case.json"}
+    assert opconform.check_op("negative", {"W": [1.0]}, constants=["W"], **usual).exit_code == 0
+
+
+@pytest.mark.parametrize("timeout", [0, -1, math.nan])
+def test_a_time_limit_that_is_not_positive_is_refused(tmp_path, timeout):
+    file = tmp_path / "case.json"
+    usual = {"backend": "onnxruntime", "timeout": timeout}
+    for call in (
+        lambda: opconform.check_op("abs", {"x": [1.0]}, out=file, **usual),
+        lambda: opconform.check_model("model.onnx", None, out=file, **usual),
+        lambda: opconform.replay(file, **usual),
+        lambda: opconform.bisect(file, first="1.0", last="2.0", **usual),
+    ):
+        with pytest.raises(UsageError, match="timeout must be a positive number"):
+            call()
 
 
 def test_nothing_checked_is_no_pass_and_an_invalid_call_no_finding(tmp_path):
@@ -87,6 +108,26 @@ def test_arguments_that_do_not_fit_the_op_are_refused(catalogue, op, given, mess
         case_of(catalogue.spec(op), given)
 
 
+@pytest.mark.parametrize(
+    ("values", "dtype"),
+    [([2**63 + 1, 1], "uint64"), ([2**64 - 1, 1], "uint64"), ([2**53 + 1, 1.0], "int64")],
+)
+def test_a_large_integer_in_a_list_keeps_its_last_digit(catalogue, values, dtype):
+    case = case_of(catalogue.spec("sum"), {"x": values}, DTYPES[dtype])
+    assert case.arguments["x"].tolist() == values
+
+
+@pytest.mark.parametrize("values", [[1.5], [math.nan], [math.inf], [2**63, -1], [1j]])
+def test_a_list_that_an_integer_dtype_cannot_hold_is_refused(catalogue, values):
+    with pytest.raises(UsageError, match="values that uint64 cannot hold"):
+        case_of(catalogue.spec("sum"), {"x": values}, DTYPES["uint64"])
+
+
+def test_a_file_in_the_home_of_an_unknown_user_is_not_found():
+    with pytest.raises(UsageError, match="No such file"):
+        parse_arguments(["x=~no-such-user/x.npy"])
+
+
 def test_lists_of_tensors_and_bfloat16_can_be_given(catalogue, tmp_path):
     np.save(file := tmp_path / "a.npy", np.float32([1.5]))
     given = parse_arguments([f"arrays={file},{file}"])
@@ -104,6 +145,7 @@ def test_lists_of_tensors_and_bfloat16_can_be_given(catalogue, tmp_path):
         (lambda file: np.savez(file, x=[1]), "holds several arrays"),
         (lambda file: np.savez_compressed(file, x=np.zeros(999)), "more than the limit"),
         (lambda file: (np.save(file, np.ones(99)), file.truncate(200)), "not a whole NumPy file"),
+        (lambda file: file.write(b"\x93NUMPY\x01\x00\x02\x00{\n"), "not a whole NumPy file"),
         (lambda file: None, "not a whole NumPy file"),
     ],
 )

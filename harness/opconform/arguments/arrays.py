@@ -3,6 +3,7 @@
 import zipfile
 import zlib
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from opconform_reference.answer import Array
 
 MAX_BYTES, MAX_MODEL_BYTES = 4 * 2**30, 8 * 2**30
 
-_DAMAGED = (ValueError, EOFError, zipfile.BadZipFile, zlib.error)
+_DAMAGED = (ValueError, EOFError, TokenError, zipfile.BadZipFile, zlib.error)
 
 
 def read_array(path: Path) -> Array:
@@ -69,6 +70,6 @@ def plain(given: Array, name: str) -> Array:
     array = np.asarray(given)
     dtype = array.dtype if array.dtype.isnative else array.dtype.newbyteorder("=")
     if dtype not in NAMES:
-        advice = "; NumPy cannot save bfloat16, so save float32" * (dtype.kind == "V")
+        advice = "; NumPy cannot save bfloat16, so save float32" if dtype.kind == "V" else ""
         raise UsageError(f"{name}: opconform takes no {array.dtype}{advice}")
     return np.asarray(array, dtype, order="C")

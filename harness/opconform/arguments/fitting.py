@@ -46,6 +46,7 @@ def call_of(spec: Spec, given: Mapping[str, Any]) -> Case:
 
 
 def _typed(spec: Spec, given: Mapping[str, Any], dtype: DType | None) -> Case:
+    """A case of the arguments that are given, each in the type that the reference takes."""
     for name in given:
         if name not in spec.arguments:
             raise UsageError(f"{spec.op}: {unknown('argument', name, spec.arguments)}")
@@ -99,20 +100,38 @@ def _tensor(name: str, value: Any, allowed: list[DType], forced: DType | None) -
 def _converted(name: str, value: Any, forced: DType | None, allowed: list[DType]) -> Array:
     """Convert a value to an array. Floats are rounded; other numbers must fit the dtype."""
     try:
-        exact = np.asarray(value)
-        if exact.dtype.kind not in "biufcV":
+        numbers = np.asarray(value)
+        if numbers.dtype.kind not in "biufcV":  # V is the kind of bfloat16
             raise ValueError("not all of it is numbers")
-        kinds = "c" if exact.dtype.kind == "c" else "fV" if exact.dtype.kind == "f" else "iu"
-        natural = (each for each in allowed if each.kind in kinds and len(allowed) == len(DTYPES))
-        dtype = next(natural, allowed[0]) if forced is None else forced
-        with np.errstate(all="ignore"):
-            array = exact.astype(dtype) if dtype.kind == "c" else exact.real.astype(dtype)
     except (ValueError, OverflowError) as error:
         raise UsageError(f"{name} is not a tensor: {error}") from None
-    imaginary = exact.dtype.kind == "c" and dtype.kind != "c"
-    if imaginary or not (is_inexact(dtype) or np.array_equal(array, exact)):
+    dtype = _usual_dtype(numbers, allowed) if forced is None else forced
+    if dtype.kind in "iu" and numbers.dtype.kind == "f" and isinstance(value, list | tuple):
+        # NumPy reads [2**63 + 1, 1] and [2**53 + 1, 1.0] as float64, which rounds the integers.
+        numbers = np.array(value, object)
+    if (array := _cast(numbers, dtype)) is None:
         raise UsageError(f"{name} has values that {dtype} cannot hold; give --dtype")
     return array
+
+
+def _usual_dtype(numbers: Array, allowed: list[DType]) -> DType:
+    """The first allowed dtype; or if all are allowed, the first for that sort of number."""
+    if len(allowed) < len(DTYPES):
+        return allowed[0]
+    kinds = {"c": "c", "f": "f"}.get(numbers.dtype.kind, "iu")
+    return next(each for each in allowed if each.kind in kinds)
+
+
+def _cast(numbers: Array, dtype: DType) -> Array | None:
+    """The numbers in a dtype, or None if that loses more than a float's rounding."""
+    if numbers.dtype.kind == "c" and dtype.kind != "c":
+        return None
+    try:
+        with np.errstate(all="ignore"):
+            array = numbers.astype(dtype)
+    except (ValueError, OverflowError):
+        return None
+    return array if is_inexact(dtype) or np.array_equal(array, numbers) else None
 
 
 def attribute_of(spec: Spec, name: str, value: Any) -> Any:
@@ -122,6 +141,7 @@ def attribute_of(spec: Spec, name: str, value: Any) -> Any:
 
 
 def _attribute(name: str, entry: draws.Entry, value: Any) -> Any:
+    """A user's value as its entry would draw it: a list, a dtype, or a word as the spec has it."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     words = [each for each in getattr(entry, "choice", ()) if isinstance(each, str)]

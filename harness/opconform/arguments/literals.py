@@ -2,6 +2,7 @@
 
 import ast
 import math
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,6 +19,8 @@ _WORDS = {
     "nan": math.nan,
     "inf": math.inf,
 }
+# A number, a list, a string in quotes, or a word with a sign such as -inf.
+_START_OF_A_LITERAL = re.compile(r"[-+]?[\d\[(\"']|[-+]?\.\d|[-+]\w")
 
 
 def parse_arguments(options: Sequence[str]) -> dict[str, Any]:
@@ -36,9 +39,10 @@ def parse_arguments(options: Sequence[str]) -> dict[str, Any]:
 def _value(name: str, text: str) -> Any:
     if re.search(r"\.np[yz]\]?$", text, re.IGNORECASE):
         files = [text] if Path(text).exists() else text.strip("[]").split(",")
-        arrays = [read_array(Path(file.strip()).expanduser()) for file in files]
+        # Path.expanduser raises for an unknown user, where this leaves a file that is not found.
+        arrays = [read_array(Path(os.path.expanduser(file.strip()))) for file in files]
         return arrays if len(files) > 1 or text.endswith("]") else arrays[0]
-    if text.lower() not in _WORDS and not re.match(r"[-+]?[\d\[(\"']|[-+]?\.\d|[-+]\w", text):
+    if text.lower() not in _WORDS and not _START_OF_A_LITERAL.match(text):
         return text
     try:
         return ast.literal_eval(_Words().visit(ast.parse(text, mode="eval")))
@@ -48,6 +52,8 @@ def _value(name: str, text: str) -> Any:
 
 
 class _Words(ast.NodeTransformer):
+    """Makes a literal of an expression: a bare word becomes a constant, and a tuple a list."""
+
     def visit_Name(self, node: ast.Name) -> ast.Constant:
         return ast.Constant(_WORDS.get(node.id.lower(), node.id))
 
