@@ -40,6 +40,17 @@ def test_int32_stands_for_an_index_but_not_for_a_result_of_int64_operands(normal
             assert_close((counts + counts).int(), op, x=counts, y=counts)
 
 
+def test_int32_does_not_stand_for_an_int64_that_is_asked_for_or_chosen_by_a_mask():
+    def masked(mask, x):
+        return ops.where(x=x, y=-x, condition=mask)
+
+    x = np.arange(4)
+    with pytest.raises(AssertionError, match="expected dtype int64, observed int32"):
+        assert_close(np.int32(x), "astype", x=np.float32(x), to=np.int64)
+    with pytest.raises(AssertionError, match="expected dtype int64, observed int32"):
+        assert_close(np.int32(x), masked, mask=x >= 0, x=x)
+
+
 def test_a_large_result_is_checked_in_pieces_and_windows_are_owned_up_to(normal, monkeypatch):
     x = normal(1100, 1000)
     y = x.softmax(1)

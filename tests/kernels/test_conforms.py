@@ -59,6 +59,11 @@ def test_a_usual_slip_is_caught(kernel, op, dtype, words):
     assert words in str(finding(kernel, op, dtypes=[dtype]))
 
 
+def test_int32_does_not_stand_for_an_int64_that_is_asked_for():
+    error = finding(lambda x: x.int(), "astype", fixed={"to": torch.int64}, dtypes=["int16"])
+    assert error.kind == "dtype"
+
+
 def test_a_load_past_the_end_meets_a_nan_and_a_store_there_is_seen():
     def beyond(x):
         return x.as_strided((x.numel() + 1,), (1,))

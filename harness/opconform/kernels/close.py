@@ -14,11 +14,13 @@ from opconform.errors import KernelWarning, Nonconformance, UsageError
 from opconform.kernels.allowances import without_another_call
 from opconform.kernels.domain import for_a_kernel
 from opconform.kernels.fusion import FUSION, Fusion
+from opconform.kernels.indices import with_wide_indices
+from opconform.kernels.interface import parameters_of
 from opconform.kernels.message import in_brief, results
 from opconform.kernels.request import spec_named, target_for
 from opconform.kernels.tensors import as_ours, framework_of
-from opconform.kernels.trial import widened
 from opconform.model.case import Case
+from opconform.model.dtypes import name_of
 from opconform.model.target import Target
 from opconform.model.vocabulary import Outcome
 from opconform.oracle.comparison import compare
@@ -45,18 +47,20 @@ def assert_close(result: Any, op: str | Callable[..., Any], /, **arguments: Any)
     """
     __tracebackhide__ = True
     several = result if isinstance(result, tuple | list) else [result]
-    for each in (each for each in several if not framework_of(each)):
-        raise UsageError(f"the result must be a tensor, and is {type(each).__name__}")
+    for each in several:
+        if not framework_of(each):
+            raise UsageError(f"the result must be a tensor, and is {type(each).__name__}")
     outputs = [np.asarray(as_ours(each)) for each in several]
     given = {name: as_ours(value) for name, value in arguments.items()}
     target = target_for(next(map(framework_of, several), None) or "numpy", "cpu")
     try:
         with np.errstate(all="ignore"):
             if callable(op):
-                name, case = FUSION, Case("", given)
+                name, case = FUSION, _case_of_a_fusion(op, given)
                 found = _of_a_fusion(op, case, target, outputs)
             else:
-                name, case = (spec := spec_named(op)).op, case_of(spec, given)
+                spec = spec_named(op)
+                name, case = spec.op, case_of(spec, given)
                 found = _of_an_op(GivenOp(for_a_kernel(spec)), case, target, outputs)
     except Undecidable as why:
         raise UsageError(f"nothing was checked: {why}") from None
@@ -68,14 +72,18 @@ def assert_close(result: Any, op: str | Callable[..., Any], /, **arguments: Any)
         raise error
     if verdict.outcome is not Outcome.PASSED:
         raise UsageError(f"nothing was checked: {verdict.detail}")
-    for remark in filter(None, (found.kept, found.share.outside and found.share)):
-        warnings.warn(f"{what}: {remark}", KernelWarning, stacklevel=2)
+    if found.kept:
+        warnings.warn(f"{what}: {found.kept}", KernelWarning, stacklevel=2)
+    if found.share.outside:
+        warnings.warn(f"{what}: {found.share}", KernelWarning, stacklevel=2)
 
 
 def _of_an_op(op: GivenOp, case: Case, target: Target, outputs: list[Array]) -> Judged[str]:
     """The verdict, and the first allowance that was made."""
     op.require_within_limits(case, in_a_worker=False)
-    outputs, allowances = _as_due(outputs, op.expect(case, target), case), []
+    arguments = op.spec.without_forms(case.arguments)
+    outputs = with_wide_indices(outputs, op.expect(case, target), case.dtype, arguments)
+    allowances = []
 
     def judge(piece: Case, results: list[Array], due: Expectation) -> tuple[None, Verdict]:
         allowance, verdict = _allowing(Op(op.spec), piece, target, compare(results, due))
@@ -89,21 +97,22 @@ def _of_an_op(op: GivenOp, case: Case, target: Target, outputs: list[Array]) -> 
 def _of_a_fusion(
     function: Callable[..., Any], case: Case, target: Target, outputs: list[Array]
 ) -> Judged[str]:
-    """Nothing says along which axes a user's function can be cut, so it is computed whole."""
+    """The verdict, and any allowance. A fusion is computed whole, as nothing says how to cut it."""
     size, fitting = sum(y.size for y in outputs), free_memory() // _BYTES_PER_FUSED_ELEMENT
     if size > (most := min(MAX_GIVEN_ELEMENTS, fitting)):
         limit = f"the limit is {most:,}" + (" in the free memory" if most == fitting else "")
         problem = f"its result has {size:,} elements, and {limit}"
         raise UsageError(f"{FUSION} is too large: {problem}; check some rows of it")
     due = Fusion(function, guarded=False).expectation(case.arguments)
-    verdict = compare(_as_due(outputs, due, case), due)
+    verdict = compare(with_wide_indices(outputs, due, case.dtype, case.arguments), due)
     return Judged(*_allowing(None, case, target, verdict), Share(size - verdict.masked, size))
 
 
-def _as_due(outputs: list[Array], due: Expectation, case: Case) -> list[Array]:
-    """The results, with int64 for the int32 that kernels count and point in, but not compute in."""
-    first = next(iter(case.operands.values()), None)
-    return outputs if first is not None and first.dtype == "int64" else widened(outputs, due)
+def _case_of_a_fusion(function: Callable[..., Any], given: dict[str, Any]) -> Case:
+    """The call as a case. Its dtype is that of the fusion's first tensor that is not a mask."""
+    in_order = {name: given[name] for name in parameters_of(function) if name in given} | given
+    dtypes = (name_of(x.dtype) for x in Case("", in_order).operands.values())
+    return Case(next((dtype for dtype in dtypes if dtype != "bool"), "bool"), given)
 
 
 def _allowing(op: Op | None, case: Case, target: Target, verdict: Verdict) -> tuple[str, Verdict]:

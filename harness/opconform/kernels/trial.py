@@ -1,6 +1,5 @@
 """Puts a kernel to its cases, and reduces the first failure that counts."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from opconform.backends.calls import Lowered
@@ -8,6 +7,7 @@ from opconform.checks.observations import stopped, verdict_on
 from opconform.errors import UsageError
 from opconform.kernels.allowances import allowance
 from opconform.kernels.host import Host
+from opconform.kernels.indices import with_wide_indices
 from opconform.kernels.message import in_brief
 from opconform.kernels.subjects import KernelOp
 from opconform.model.case import Case
@@ -16,7 +16,7 @@ from opconform.model.observation import Misused, Observation, Raised, Returned
 from opconform.model.presentation import form_of, formless
 from opconform.model.target import Target
 from opconform.model.vocabulary import Kind, Outcome
-from opconform.oracle.expectation import Expectation, Undecidable
+from opconform.oracle.expectation import Undecidable
 from opconform.oracle.verdict import Verdict
 from opconform.presentations.invalid import Invalid
 from opconform.presentations.strided import Strided
@@ -25,7 +25,6 @@ from opconform.reduce.shrink import shrink
 from opconform.reduce.tags import tags_of
 from opconform.reduce.triage import triage
 from opconform.subjects.subject import Subject
-from opconform_reference.answer import Array
 
 _SHRINKING = 250
 
@@ -86,7 +85,11 @@ class Trial:
             observation = self._observe(case, lowered, label)
             if Invalid.of(case):
                 return _on_invalid(observation)
-            return verdict_on(_with_wide_indices(observation, expectation, case), expectation)
+            if isinstance(observation, Returned):
+                arguments = self.op.spec.without_forms(case.arguments)
+                outputs = with_wide_indices(observation.outputs, expectation, case.dtype, arguments)
+                observation = replace(observation, outputs=outputs)
+            return verdict_on(observation, expectation)
         except Undecidable as reason:
             return Verdict(Outcome.INCONCLUSIVE, detail=str(reason))
 
@@ -112,18 +115,3 @@ def _on_invalid(observation: Observation) -> Verdict:
         detail = "expected an error, and the kernel returned"
         return Verdict(Outcome.FAILED, Kind.ACCEPTS_INVALID, detail=detail, invalid=True)
     return replace(stopped(observation), invalid=True)
-
-
-def _with_wide_indices(
-    observation: Observation, expectation: Expectation, case: Case
-) -> Observation:
-    """The results, with int64 for the int32 that kernels count and point in."""
-    if not isinstance(observation, Returned) or case.dtype == "int64":
-        return observation
-    return replace(observation, outputs=widened(observation.outputs, expectation))
-
-
-def widened(outputs: Sequence[Array], expectation: Expectation) -> list[Array]:
-    due = (each.dtype for each in expectation.outputs)
-    pairs = ((x, next(due, x.dtype)) for x in outputs)
-    return [x.astype(dtype) if x.dtype == "int32" and dtype == "int64" else x for x, dtype in pairs]
