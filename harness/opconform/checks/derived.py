@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from opconform.checks.gravity import slighter
 from opconform.checks.values import ValueCheck
 from opconform.model.case import Case
 from opconform.model.observation import Misused, Observation, Raised, Refused
 from opconform.model.presentation import form_of
-from opconform.model.vocabulary import Kind, Outcome
+from opconform.model.vocabulary import Outcome
 from opconform.oracle.verdict import Verdict
 from opconform.subjects.derived import Derived
 
@@ -35,12 +36,12 @@ class DerivedCheck(ValueCheck):
         return next(filter(None, (_excuse(verdict, own) for own in controls)), None)
 
     def _plain(self, cases: Sequence[Case]) -> list[Verdict]:
+        """The verdicts on some of the op's own calls."""
         return super()._verdicts(cases)
 
 
 def _excuse(verdict: Verdict, own: Verdict) -> Verdict | None:
-    slighter = own.kind is Kind.ACCURACY and verdict.kind is not Kind.ACCURACY
-    if own.outcome is Outcome.PASSED or slighter:
+    if own.outcome is Outcome.PASSED or slighter(own, verdict):
         return None
     if own.outcome is Outcome.UNSUPPORTED or own.fault:
         return own

@@ -10,6 +10,7 @@ from opconform.backends.backend import Task
 from opconform.backends.calls import Lowered, from_wire
 from opconform.backends.table import BACKENDS
 from opconform.checks.graphs import GraphCheck
+from opconform.checks.gravity import graver
 from opconform.checks.model import check_model, target_of
 from opconform.checks.values import ValueCheck
 from opconform.errors import UsageError
@@ -37,11 +38,12 @@ class ExportCheck(ValueCheck):
         return verdicts
 
     def _of_torch(self, case: Case, verdict: Verdict) -> str:
+        """Why a failure is torch's own, or nothing if it is not."""
         [own] = ValueCheck._verdicts(self.with_settings(unexported=True), [case])
-        slighter = own.kind is Kind.ACCURACY and verdict.kind is not Kind.ACCURACY
-        return f"torch itself fails: {own.detail}" if own.kind and not slighter else ""
+        return "" if graver(verdict, own) else f"torch itself fails: {own.detail}"
 
     def _of_the_runtime(self, case: Case, verdict: Verdict) -> str:
+        """Why a failure is that of the runtime of the export, or nothing if it is not."""
         lowered = self.lower(case)
         assert isinstance(lowered, Lowered)
         [answer] = self.worker.run([lowered.call], _EXPORT)

@@ -8,8 +8,8 @@ from itertools import compress
 import numpy as np
 from opconform_specs.onnx_nodes.losses import DOCUMENTED_LOSSES
 
+from opconform.checks.gravity import graver
 from opconform.checks.nodes import judge_node
-from opconform.checks.pieces import graver
 from opconform.checks.values import ValueCheck
 from opconform.errors import UsageError
 from opconform.model.observation import Returned

@@ -1,6 +1,5 @@
 """Judges a large result piece by piece, and counts the elements that this has checked."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -9,6 +8,8 @@ from typing import Generic, TypeVar
 import numpy as np
 from opconform_specs.divisions.division import Arguments, Cut
 
+from opconform.checks.gravity import graver
+from opconform.checks.wrong_element import wrong_element
 from opconform.model.vocabulary import OF_VALUES, Kind, Outcome
 from opconform.oracle.verdict import Verdict
 from opconform.subjects.windows import Piece, Workload, arguments_of, pieces
@@ -18,7 +19,6 @@ from opconform_reference.precision import is_inexact
 
 T = TypeVar("T")
 
-_PLACE = re.compile(r" at \[([\d, ]*)\] \((\d+) of (\d+) wrong\)$")
 _STRETCHES = 16
 
 
@@ -50,11 +50,6 @@ class Judged(Generic[T]):
     kept: T
     verdict: Verdict
     share: Share
-
-
-def graver(verdict: Verdict, than: Verdict) -> bool:
-    slight = (None,) if verdict.kind is Kind.ACCURACY else (None, Kind.ACCURACY)
-    return verdict.kind is not None and than.kind in slight
 
 
 def in_pieces(
@@ -127,13 +122,13 @@ def _in_the_whole(verdict: Verdict, cuts: Sequence[Cut], piece: Piece, first: Ar
     """The verdict on a piece, with the index that its wrong element has in the whole result."""
     if verdict.kind not in OF_VALUES:
         return verdict
-    place = _PLACE.search(verdict.detail)
-    index = list(map(int, place[1].split(","))) if place else [0] * first.ndim
+    element = wrong_element(verdict)
+    index = list(element.place) if element else [0] * first.ndim
     for cut, places in zip(cuts, piece, strict=True):
         index[cut.axis] = int(places[index[cut.axis]])
-    if place:
-        count = f"{int(place[2]):,} wrong in a piece of {int(place[3]):,}"
-        detail = f"{verdict.detail[: place.start()]} at {index} ({count})"
+    if element:
+        count = f"{element.wrong:,} wrong in a piece of {element.size:,}"
+        detail = f"{element.words} at {index} ({count})"
     elif first.size == 1:
         detail = f"{verdict.detail} at {index}"
     else:  # a property, which is about no one element

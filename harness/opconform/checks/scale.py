@@ -1,30 +1,26 @@
 """The check of large and threaded calls: one at a time, within the memory that there is."""
 
-import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import replace
 
 from opconform.backends.memory import SHARE_OF_FREE, NoRoom, free_memory, shared_allowance
 from opconform.checks.derived import DerivedCheck
 from opconform.checks.observations import verdict_on
+from opconform.checks.unfolding import Summary, unfolded
 from opconform.checks.values import ValueCheck
 from opconform.errors import SpecError
 from opconform.model.case import Case
 from opconform.model.observation import Observation, Refused, Returned, Starved
-from opconform.model.vocabulary import OF_VALUES, Form, Kind, Outcome
+from opconform.model.vocabulary import Form, Kind, Outcome
 from opconform.oracle.comparison import outcome_of
-from opconform.oracle.expectation import Expectation, Undecidable
-from opconform.oracle.folded import Folded
+from opconform.oracle.expectation import Undecidable
 from opconform.oracle.verdict import Verdict, harness_error
 from opconform.presentations.stretch import Stretch
 from opconform.subjects.scale.growth import Irregular, stretch_of, with_extra
 from opconform.subjects.scale.oracle import forget_twins
 from opconform.subjects.scale.subject import Scale
-from opconform.worker.recipes import repeats_of
 
 # A race is often right, so a threaded call is made this often; and more, to measure a failure.
 _CALLS, _CALLS_OF_A_FAILURE = 3, 12
@@ -36,13 +32,6 @@ _DEAR = 2**22
 _QUICK = 1 / 32  # of the time limit
 
 
-@dataclass(frozen=True)
-class _Summary(Returned):
-    """The folded results of a large call, and ``where`` they are wrong: see `recipes.summary`."""
-
-    where: Sequence[int] = ()
-
-
 class ScaleCheck(DerivedCheck):
     """Checks calls that are made of recipes. Running out of memory is never a failure."""
 
@@ -52,8 +41,8 @@ class ScaleCheck(DerivedCheck):
     def judge(self, case: Case, observation: Observation) -> Verdict:
         expectation = self.subject.expect(case, self.target)
         verdict = verdict_on(observation, expectation)
-        if isinstance(observation, _Summary) and verdict.expectation:
-            verdict = replace(verdict, detail=_unfolded(verdict, verdict.expectation, observation))
+        if isinstance(observation, Summary) and verdict.expectation:
+            verdict = replace(verdict, detail=unfolded(verdict, verdict.expectation, observation))
         return verdict
 
     def observe(
@@ -64,7 +53,8 @@ class ScaleCheck(DerivedCheck):
         if not self._rationed:  # asked by another than this check, as for a hash of the results
             pairs = [(case, self._verdict(case)) for case in cases]
             return [case.observed.get(self.backend, Refused(each.detail)) for case, each in pairs]
-        return list(map(_read, super().observe(cases, invalid=invalid)))
+        observed = super().observe(cases, invalid=invalid)
+        return [Summary.of(each) if isinstance(each, Returned) else each for each in observed]
 
     def _verdicts(self, cases: Sequence[Case]) -> list[Verdict]:
         def threads(position: int) -> int:
@@ -185,34 +175,3 @@ def _reserved(memory: int) -> Iterator[int]:
     allowance = shared_allowance()
     with nullcontext() if memory <= min(2 * _SPARE, allowance.total) else allowance.reserve(memory):
         yield min(memory, int(SHARE_OF_FREE * free_memory()))
-
-
-def _read(observation: Observation | SpecError) -> Observation | SpecError:
-    if not isinstance(observation, Returned):
-        return observation
-    *outputs, where = observation.outputs
-    return _Summary(outputs, observation.overwritten, where.tolist())
-
-
-def _unfolded(verdict: Verdict, expectation: Expectation, summary: _Summary) -> str:
-    """The detail of a failure, in the shapes and indices of the real results."""
-    pairs = list(zip(summary.outputs, expectation.outputs, strict=False))
-    if verdict.kind is Kind.SHAPE:
-        for observed, expected in pairs:
-            if observed.shape != expected.value.shape:
-                return verdict.detail.replace(str(expected.value.shape), str(expected.shape), 1)
-    index = re.search(r"^(?:output (\d+): )?.* at \[(.*)\] \(\d+ of \d+ wrong\)$", verdict.detail)
-    if verdict.kind not in OF_VALUES or index is None:
-        return verdict.detail
-    expected = expectation.outputs[position := int(index[1] or 0)]
-    if not (isinstance(expected, Folded) and expected.runs):
-        return verdict.detail
-    place, start = [int(n) for n in index[2].split(",")][1:], verdict.detail[: index.start(2) - 5]
-    cuts = repeats_of(place, expected.runs)
-    flat = np.ravel_multi_index(place, expected.value.shape[1:])
-    if list(summary.where[:2]) == [position, flat]:
-        wrong, repeats, *first = summary.where[2:]
-        share = f" ({wrong:,} of its {repeats:,} repeats are wrong)" if repeats > 1 else ""
-        return f"{start} at {first}{share} of {expected.shape}"
-    repeated = " or a repeat of it" * any(cut.stop - cut.start > cut.step for cut in cuts)
-    return f"{start} at {[cut.start for cut in cuts]}{repeated} of {expected.shape}"

@@ -198,5 +198,6 @@ def _digest_of(module: str) -> str:
     """A hash of the code that draws and judges a check's cases. No sample has all their kinds."""
     here = Path(__file__)
     files = [*sorted(here.with_name(module.split(".")[-2]).glob("*.py")), here]
-    files += [here.parents[1] / "checks" / "derived.py", BUILT_IN / "promotion.py"]
+    checks = here.parents[1] / "checks"
+    files += [checks / "derived.py", checks / "gravity.py", BUILT_IN / "promotion.py"]
     return digest(*map(module_code, files))

@@ -56,7 +56,12 @@ _COSTS = {BILLIONS: 12, MILLIONS: 3}
 _LONG_CONTROL = 1100  # elements, past any vector width and any block of a kernel's inner loop
 _MOST_MADE = 2**26
 _HARNESS = Path(__file__).parents[2]
-_OWN_CODE = ("checks/scale.py", "generate/lengthening.py", "worker/recipes.py")
+_OWN_CODE = (
+    "checks/scale.py",
+    "checks/unfolding.py",
+    "generate/lengthening.py",
+    "worker/recipes.py",
+)
 
 
 class Scale(Derived):
