@@ -206,10 +206,9 @@ def test_bfloat16_and_lists_lie_beside_too_and_a_failed_write_leaves_nothing(
     arrays = [normal(40, 30).astype(BFLOAT16), normal(9, 30).astype(BFLOAT16)]
     check, case = checked("torch", "concat", arrays=arrays)
     verdict = check(case)
-    (draft := out.with_name(".case.json.part")).symlink_to(out.parent / "no" / "such")
+    out.with_name(".case.json.part").symlink_to(out.parent / "no" / "such")
     with pytest.raises(StorageError, match="cannot write"):
         own_data.store_case(check, case, verdict, out)
-    draft.unlink()
     assert not list(out.parent.iterdir())
     own_data.store_case(check, case, verdict, out)
     stored = validated(CaseFile, read_document(out), out).case().arguments["arrays"]

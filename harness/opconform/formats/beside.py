@@ -2,11 +2,11 @@
 
 import hashlib
 import shutil
-import tempfile
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from stat import S_ISREG
 from typing import Annotated
 
 import numpy as np
@@ -14,6 +14,7 @@ from pydantic import Field
 
 from opconform.arguments.arrays import read_arrays, size_text
 from opconform.errors import StorageError, UsageError
+from opconform.formats.writing import drafted
 from opconform.model.tensors import portable
 from opconform_reference.answer import Array
 
@@ -38,13 +39,14 @@ def require_room(arrays: Mapping[str, Array], case_file: Path) -> None:
 @contextmanager
 def arrays_beside(arrays: Mapping[str, Array], case_file: Path) -> Iterator[str]:
     """Write HASH.npz, and give the hash. If the block fails, a file that is new goes again."""
-    with drafted(case_file.parent) as draft:
+    with drafted(case_file, "npz") as draft:
         # Any name will do for an input, and not for a keyword of np.savez.
         with zipfile.ZipFile(draft, "w") as archive:
             for name, x in arrays.items():
                 with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
                     np.save(member, portable(x))
-        file = case_file.with_name(f"{(digest := hash_of(draft))}.npz")
+        digest = hash_of(draft)
+        file = case_file.with_name(f"{digest}.npz")
         new = not file.exists()
         draft.replace(file)
     try:
@@ -59,26 +61,15 @@ def read_beside(digest: str, case_file: Path) -> dict[str, Array]:
     return read_arrays(intact(case_file.with_name(f"{digest}.npz"), digest, case_file, "data"))
 
 
-@contextmanager
-def drafted(folder: Path) -> Iterator[Path]:
-    """A file to write and then rename, which is gone if that fails."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=folder) as scratch:
-            yield Path(scratch, "part")
-    except OSError as error:
-        raise StorageError(f"cannot write to {folder}: {error.strerror}") from None
-
-
 def hash_of(file: Path) -> str:
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def intact(file: Path, stated: str, case_file: Path, what: str) -> Path:
+    """The file, if it has the ``stated`` hash. Otherwise raises `UsageError`."""
     try:
-        if not file.is_file() or hash_of(file) != stated:
-            file.stat()
+        if not S_ISREG(file.stat().st_mode) or hash_of(file) != stated:
             raise damaged(case_file, what)
     except OSError as error:
         raise UsageError(f"{case_file}: its {what} {error.filename}: {error.strerror}") from None

@@ -15,13 +15,13 @@ from opconform.formats.beside import (
     Hash,
     arrays_beside,
     damaged,
-    drafted,
     hash_of,
     intact,
     read_beside,
     too_large_to_embed,
 )
 from opconform.formats.tensors import StoredTensor
+from opconform.formats.writing import drafted
 from opconform.model.vocabulary import Kind
 from opconform_reference.answer import Array
 
@@ -110,8 +110,9 @@ def copied(file: Path, names: Sequence[str], case_file: Path) -> StoredModel:
     model = StoredModel(sha256=hash_of(file), files=files)
     target = model.beside(case_file)
     for source, copy in ((file, target), *((file.parent / n, target.parent / n) for n in names)):
-        with drafted(copy.parent) as draft:
+        with drafted(case_file, "onnx") as draft:
             shutil.copyfile(source, draft)
+            copy.parent.mkdir(parents=True, exist_ok=True)
             draft.replace(copy)
     return model
 
