@@ -54,6 +54,12 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     return f"unknown {what} {name!r}"
 
 
+def require_positive(**numbers: float | None) -> None:
+    for name, value in numbers.items():
+        if value is not None and not 0 < value < 2**31:
+            raise UsageError(f"{name} must be a positive number below 2^31, not {value}")
+
+
 def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"
 

@@ -11,6 +11,7 @@ from opconform.backends.registry import Registry
 from opconform.bisection import search
 from opconform.bisection.proof import Trials
 from opconform.bisection.trials import Bench, State, Trial
+from opconform.errors import require_positive
 from opconform.releases.indexes import users_indexes
 from opconform.releases.install import Installer
 from opconform.releases.listing import Listing
@@ -95,6 +96,7 @@ def bisect(
     With ``scan`` every release is tried. With ``changed`` outputs are compared with each other,
     bit for bit, and not with the reference. ``progress`` gets a line for each step.
     """
+    require_positive(timeout=timeout)
     case, registry = open_case(Path(file), specs), Registry(plugins)
     target = case.suited(registry[backend or case.backend])
     packages, indexes = packages_for(target, package, with_packages), users_indexes(index_url)

@@ -16,7 +16,7 @@ from opconform.backends.process import Worker
 from opconform.backends.registry import Registry, interpreter_of
 from opconform.checks.given import GivenCheck, given_check
 from opconform.checks.model import NodeResult, Stage
-from opconform.errors import UsageError, unknown
+from opconform.errors import UsageError, require_positive, unknown
 from opconform.formats.beside import arrays_beside, require_room, too_large_to_embed
 from opconform.formats.tensors import encode_all, named
 from opconform.formats.writing import write_whole
@@ -101,6 +101,7 @@ def check_op(
     its dtype, are turned into. Without it, lists get the op's usual dtype. The tensors named in
     ``constants`` are embedded in the graph, as weights are, if the backend has one.
     """
+    require_positive(timeout=timeout)
     catalogue, registry = Catalogue(specs), Registry(plugins)
     name = catalogue.select_one(op)
     if dtype is not None and dtype.lower() not in DTYPES:
@@ -109,9 +110,7 @@ def check_op(
     if spec is None:
         raise UsageError(f"{name} has no spec, which arguments could be held to")
     case = case_of(spec, arguments, DTYPES[dtype.lower()] if dtype else None)
-    for each in (each for each in constants if each.lower() not in case.operands):
-        raise UsageError(unknown("tensor", each, case.operands))
-    case = Constant.set(case, Constant.on(each.lower() for each in constants))
+    case = Constant.set(case, Constant.on(_operand_named(each, case) for each in constants))
     subject = GivenOp(spec, whole=bool(target.exports_to))
     subject.require_within_limits(case)
     _require_small_constants(case)
@@ -125,6 +124,13 @@ def check_op(
         store_case(check, case, verdict, file)
         result = result_of(worker, verdict, file, name)
     return replace(result, elements=check.share.size, checked_elements=check.share.checked)
+
+
+def _operand_named(name: str, case: Case) -> str:
+    for spelling in (name, name.lower()):
+        if spelling in case.operands:
+            return spelling
+    raise UsageError(unknown("tensor", name, case.operands))
 
 
 def _require_small_constants(case: Case) -> None:

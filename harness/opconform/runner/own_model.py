@@ -15,7 +15,7 @@ from opconform.backends.registry import Registry, interpreter_of
 from opconform.checks import model as checking
 from opconform.checks.given import given_check
 from opconform.checks.model import ModelVerdict, by_output
-from opconform.errors import BackendError, UsageError
+from opconform.errors import BackendError, UsageError, require_positive
 from opconform.formats import modelfile
 from opconform.formats.modelfile import ModelFile, stored_arrays
 from opconform.formats.writing import write_whole
@@ -50,6 +50,7 @@ def check_model(
     if that fails too; and otherwise, or if it is to be ``whole``, the model. A loss of accuracy
     fails only if ``fail_on`` names ``minor`` or ``accuracy``.
     """
+    require_positive(timeout=timeout)
     catalogue, registry = Catalogue(specs), Registry(plugins)
     target, file = for_models(registry[backend]), destination(out)
     if not Path(model).is_file():

@@ -9,6 +9,7 @@ from pathlib import Path
 from opconform import defaults
 from opconform.backends.process import Worker
 from opconform.backends.registry import Registry, interpreter_of
+from opconform.errors import require_positive
 from opconform.model.vocabulary import CANNOT_TELL, Kind, Outcome
 from opconform.runner.case_files import open_case
 
@@ -44,6 +45,7 @@ def replay(
     A case file names its op and holds no code, so the case of a user's own op needs ``specs``, and
     that of a user's own backend ``plugins``.
     """
+    require_positive(timeout=timeout)
     case, registry = open_case(Path(file), specs), Registry(plugins)
     target = case.suited(registry[backend or case.backend])
     interpreter = interpreter_of(target, registry.interpreters(python))

@@ -13,7 +13,7 @@ from typing import get_args
 from opconform import defaults
 from opconform.backends.memory import most_memory
 from opconform.backends.registry import Registry
-from opconform.errors import BackendError, UsageError
+from opconform.errors import BackendError, UsageError, require_positive
 from opconform.formats.baseline.files import read_baseline
 from opconform.formats.baseline.model import Baseline
 from opconform.formats.run.header import MOST_SHARDS, Header, Shards
@@ -124,12 +124,6 @@ class Request:
                 machines=(handshake.machine,),
             ),
         )
-
-
-def require_positive(**numbers: float | None) -> None:
-    for name, value in numbers.items():
-        if value is not None and not 0 < value < 2**31:
-            raise UsageError(f"{name} must be a positive number below 2^31, not {value}")
 
 
 def _plan(options: Options, catalogue: Catalogue, registry: Registry) -> Plan:

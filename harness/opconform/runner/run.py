@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 
 from opconform import defaults
-from opconform.errors import BackendError, StorageError, UsageError
+from opconform.errors import BackendError, StorageError, UsageError, require_positive
 from opconform.formats.baseline.model import Baseline
 from opconform.formats.run.database import FILE, FORMAT, RunDatabase, has_record
 from opconform.formats.run.folder import claim, content_of, new_folder, require_empty
@@ -21,7 +21,7 @@ from opconform.model.provenance import Facts, software_facts, spell_differences
 from opconform.report.folder import write_reports
 from opconform.runner.cluster import Cluster
 from opconform.runner.pool import Pool
-from opconform.runner.request import Options, Request, require_positive
+from opconform.runner.request import Options, Request
 
 _MOST_DEFAULT_WORKERS = 32  # each job has a worker for every backend, with its framework in memory
 _MOST_DEFAULT_JOBS = 8
