@@ -34,7 +34,10 @@ class Expression:
 
     def __init__(self, tree: ast.expr, place: str) -> None:
         self.tree, self.place = tree, place
-        self._code = compile(ast.fix_missing_locations(ast.Expression(tree)), place, "eval")
+        try:
+            self._code = compile(ast.fix_missing_locations(ast.Expression(tree)), place, "eval")
+        except SyntaxError as error:  # the parser lets some through, such as a repeated keyword
+            raise self.error(f"is not valid Python: {error.msg}") from None
 
     def __call__(self, scope: Scope) -> Any:
         try:

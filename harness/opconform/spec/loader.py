@@ -50,6 +50,7 @@ def load_spec(source: Source, built_in_references: Mapping[str, str]) -> Spec:
     _check_invalid(source, file, arguments)
     _check_names(file.gradient, arguments)
     _check_gradient(source, file, tensors)
+    _check_large(source, file)
     templates = _templates(file, arguments, tensors)
     return Spec(source, file, reference, arguments, functions, templates)
 
@@ -185,6 +186,13 @@ def _check_gradient(source: Source, file: SpecFile, tensors: Collection[str]) ->
     for key, names in (("fixed", stated.fixed), ("into", stated.into), ("no_rule", lacking)):
         for name in (each for each in names if each not in tensors):
             raise source.error(("gradient", key), unknown("tensor", name, tensors))
+
+
+def _check_large(source: Source, file: SpecFile) -> None:
+    sized = [n for n, each in file.draw.items() if isinstance(each, draws.FreeShape | draws.Sizes)]
+    for name in file.large.short:
+        if name not in sized:
+            raise source.error(("large", "short"), unknown("size or shape", name, sized))
 
 
 def _check_invalid(source: Source, file: SpecFile, arguments: Collection[str]) -> None:

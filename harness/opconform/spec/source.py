@@ -67,6 +67,9 @@ def read_source(path: Path) -> Source:
         if isinstance(error, MaxDepthExceededError):
             problem = f"nested deeper than the limit of {MAX_DEPTH} levels"
         raise SpecError(f"{path}:{error.problem_mark.line + 1}: {problem}") from None
+    except (AssertionError, OverflowError, ValueError) as error:
+        # ruamel raises these, with no line, for an unknown %YAML and an escape beyond Unicode.
+        raise SpecError(f"{path}: invalid YAML: {error}") from None
     if root is None:
         raise SpecError(f"{path}:1: the file is empty")
     reader = _Reader(path, yaml, root)
