@@ -57,3 +57,12 @@ def test_a_case_past_the_size_limit_is_drawn_again(spec):
         "n: {choice: [1, 5_000_000]}", "x: {tensor: int8, shape: [n]}", "y: {tensor: x, shape: [1]}"
     )
     assert {draw_case(rare, 0, index).arguments["x"].size for index in (0, 1)} == {1}
+
+
+def test_a_choice_that_equals_an_earlier_one_is_still_itself_when_drawn_again(spec):
+    choice = "n: {choice: [1, 1.0, true, 0.0, -0.0], form: true}"
+    choosing = spec("x: {tensor: float32}", "y: {tensor: x}", choice)
+    cases = [draw_case(choosing, 0, index) for index in range(20)]
+    drawn = [repr(case.arguments["n"]) for case in cases]
+    assert set(drawn) == {"1", "1.0", "True", "0.0", "-0.0"}
+    assert [repr(redraw(choosing, case).arguments["n"]) for case in cases] == drawn

@@ -284,8 +284,10 @@ def _options(spec: Spec, name: str) -> list[tuple[Any, Choice]]:
     entry, found = spec.file.draw[name], []
     assert isinstance(entry, draws.Options)
     named = name in spec.arguments if entry.trigger is None else entry.trigger
+    # Compared as text, since 1 equals 1.0 and True, and 0.0 equals -0.0.
+    texts = list(map(repr, entry.options))
     for value in entry.options:
-        position = entry.options.index(value)
+        position = texts.index(repr(value))
         spelled = value if isinstance(value, str) else str(value).lower()
         tag = f"{name}={spelled}" if position and named else None
         found.append((value, Choice(Role.OPTION, (position,), tag=tag)))
