@@ -70,8 +70,9 @@ def test_a_file_as_editors_save_it_reads_like_a_clean_one(tmp_path, content):
         ("class A: name = 'a b'", "cannot name a backend"),
         ("class A: name = 'torch'", "already a backend named 'torch'"),
         ("#" * 2**21, "larger than the limit"),
+        ("-" * 100_000 + "1", r"not valid Python: \w"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_bad_file_is_refused_with_the_cause(write, text, cause):
     with pytest.raises(opconform.UsageError, match=cause):

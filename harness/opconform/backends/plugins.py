@@ -31,7 +31,8 @@ def in_file(path: Path) -> list[tuple[str, str]]:
     except SyntaxError as error:
         raise UsageError(f"{path}:{error.lineno or 1}: not valid Python: {error.msg}") from None
     except (ValueError, RecursionError, MemoryError) as error:
-        raise UsageError(f"{path}: not valid Python: {error or 'nested too deeply'}") from None
+        reason = str(error) or "nested too deeply"
+        raise UsageError(f"{path}: not valid Python: {reason}") from None
     if path.suffix.lower() != ".py":
         raise UsageError(f"{path}: the name of a plugin file ends in .py")
     found = []
