@@ -24,3 +24,10 @@ def test_a_zero_that_a_subnormal_operand_may_have_become_has_either_sign(examine
     x, y = np.float32([2, 2**-140]), np.float32([-2, -(2**-141)])
     assert examine("torch", "remainder", x=x, y=y).kind is Kind.ACCURACY
     assert examine("torch", "remainder", x=x[1:], y=y[1:]).outcome is Outcome.PASSED
+
+
+def test_a_users_own_call_is_held_to_it_too(tmp_path):
+    given = {"x": np.float32([3, 2]), "y": np.float32([2, -2])}
+    result = opconform.check_op("remainder", given, backend="torch", out=tmp_path / "case.json")
+    assert result.kind is Kind.ACCURACY
+    assert result.detail.startswith("expected -0.0, observed 0.0 at [1]")

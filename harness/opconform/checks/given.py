@@ -117,8 +117,8 @@ class GivenCheck(ValueCheck):
         if not isinstance(observation, Returned):
             return super().judge(case, observation)
 
-        def judge(_: Case, outputs: list[Array], due: Expectation) -> tuple[None, Verdict]:
-            return None, verdict_on(replace(observation, outputs=outputs), due)
+        def judge(own: Case, outputs: list[Array], due: Expectation) -> tuple[None, Verdict]:
+            return None, self.held_to(due, own, replace(observation, outputs=outputs))
 
         given = (self.subject, case, self.target, observation.outputs)
         found = judged_in_pieces(*given, judge, self.seconds)

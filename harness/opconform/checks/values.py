@@ -11,6 +11,7 @@ from opconform.model.case import Case
 from opconform.model.observation import Observation, Returned
 from opconform.model.vocabulary import Kind, Outcome
 from opconform.oracle.comparison import on_signs_of_zeros
+from opconform.oracle.expectation import Expectation
 from opconform.oracle.expected import flush
 from opconform.oracle.verdict import Verdict
 from opconform.subjects.subject import Inferable, Subject
@@ -24,7 +25,10 @@ class ValueCheck(Check):
         super().__init__(subject, worker, worker.backend.task_for(subject.check))
 
     def judge(self, case: Case, observation: Observation) -> Verdict:
-        expectation = self.subject.expect(case, self.target)
+        return self.held_to(self.subject.expect(case, self.target), case, observation)
+
+    def held_to(self, expectation: Expectation, case: Case, observation: Observation) -> Verdict:
+        """The verdict on a valid call, with the signs of its zeros if the subject fixes those."""
         verdict = verdict_on(observation, expectation)
         if verdict.zero_sign and self.subject.signed_zeros and isinstance(observation, Returned):
             excused = self._from_subnormals(case)
