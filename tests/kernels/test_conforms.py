@@ -94,6 +94,11 @@ def test_an_optional_tensor_is_none_only_if_that_is_its_default():
     assert "NoneType" in str(finding(norm, "layer_norm"))
 
 
+class SoftmaxInBlocks(torch.nn.Module):
+    def forward(self, x, axis, block):
+        return x.softmax(axis) * (block == 8)
+
+
 @pytest.mark.parametrize(
     ("kernel", "op", "options"),
     [
@@ -101,6 +106,7 @@ def test_an_optional_tensor_is_none_only_if_that_is_its_default():
         (torch.nn.Softmax(-1), "Softmax", {}),
         (partial(lambda x, axis: x.softmax(axis), axis=1), "softmax", {}),
         (lambda x, block: x.relu() * (block == 8), "relu", {"fixed": {"block": 8}}),
+        (SoftmaxInBlocks(), "softmax", {"fixed": {"block": 8}}),
         (lambda **given: given["x"] - given["y"], "subtract", {}),
         (lambda x, to: x.to(to), "astype", {"fixed": {"to": torch.float16}}),
         (lambda x: x.argmax(-1).int(), "argmax", {"fixed": {"axis": -1}}),

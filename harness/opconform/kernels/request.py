@@ -57,6 +57,7 @@ class Request:
         return range(count) if count >= slots else (n * slots // count for n in range(count))
 
     def line(self, case: str) -> str:
+        """The line of Python that runs one case again."""
         return f"    opconform.assert_conforms({', '.join(self.words)}, only={case!r})"
 
 
@@ -73,6 +74,7 @@ def target_for(framework: str, device: str) -> Target:
 
 
 def name_of(op: KernelOp) -> str:
+    """What a message calls an op or a fusion."""
     return _name(op.fusion.function, op.name) if op.fusion else op.name
 
 
@@ -92,7 +94,7 @@ def request_of(
     timeout: float,
     only: str | None,
 ) -> Request:
-    """Raises `UsageError` if an option is not usable."""
+    """Check the options of `assert_conforms`. Raises `UsageError` if one is not usable."""
     if not callable(kernel):
         raise UsageError(f"the kernel must be callable, and is {type(kernel).__name__}")
     if not (timeout > 0 and (cases is None or cases > 0)):
@@ -100,24 +102,21 @@ def request_of(
     if only is not None and not re.fullmatch(r"\w+-\w+-\d+", str(only)):
         raise UsageError(f"only takes a case's name, such as 'values-float32-7', and not {only!r}")
     framework, device = framework.strip().lower(), str(device).lower()
-    tensors, stated = tensors_of(framework), {n: as_ours(x) for n, x in (fixed or {}).items()}
-    fusion = Fusion(op) if callable(op) else None
-    known = parameters_of(op) if callable(op) else (spec := spec_named(op)).arguments
-    own = {name: stated.pop(name) for name in set(stated) & set(parameters_of(kernel)) - set(known)}
-    stated = {
-        n: as_ours(x) for n, x in getattr(kernel, "keywords", {}).items() if n in known
-    } | stated
-    function = partial(kernel, **{n: (fixed or {})[n] for n in own}) if own else kernel
-    spec = fusion.spec(shapes or {}, stated) if fusion else spec
-    required = list(spec.tensors) if fusion else required_tensors(spec)
-    interface = interface_of(function, spec.op, spec.arguments, required)
-    subject = KernelOp(domain_of(spec, interface, stated, shapes or {}, where), framework, fusion)
-    chosen, wanted = _dtypes(spec, dtypes, framework), _checks(checks, framework)
-    options: dict[str, Any] = {"framework": framework, "dtypes": dtypes and chosen, "fixed": fixed}
-    options |= {"shapes": shapes, "where": where, "device": device != "cpu" and device}
-    options |= {"checks": wanted[1:], "seed": seed}
+    tensors, target = tensors_of(framework), target_for(framework, device)
+    function, subject = _bound(kernel, op, framework, fixed or {}, shapes or {}, where)
+    chosen, wanted = _dtypes(subject.domain.whole, dtypes, framework), _checks(checks, framework)
+    options = {
+        "framework": framework,
+        "dtypes": None if dtypes is None else chosen,
+        "fixed": fixed,
+        "shapes": shapes,
+        "where": where,
+        "device": None if device == "cpu" else device,
+        "checks": [check for check in wanted if check != "values"],
+        "seed": seed,
+    }
     written = (f"{n}={_name(x, n) if callable(x) else repr(x)}" for n, x in options.items() if x)
-    name, target = _name(kernel, "kernel"), target_for(framework, device)
+    name = _name(kernel, "kernel")
     return Request(
         name=name,
         function=function,
@@ -137,6 +136,33 @@ def request_of(
     )
 
 
+def _bound(
+    kernel: Callable[..., Any],
+    op: str | Callable[..., Any],
+    framework: str,
+    fixed: Mapping[str, Any],
+    shapes: Shapes,
+    where: Where,
+) -> tuple[Callable[..., Any], KernelOp]:
+    """The kernel with its own fixed arguments, such as a block size, and the op that it is for."""
+    parameters = parameters_of(kernel)
+    known = parameters_of(op) if callable(op) else spec_named(op).arguments
+    own = {name: x for name, x in fixed.items() if name in parameters and name not in known}
+    of_a_partial = {name: x for name, x in getattr(kernel, "keywords", {}).items() if name in known}
+    stated = {name: as_ours(x) for name, x in {**of_a_partial, **fixed}.items() if name not in own}
+    if callable(op):
+        fusion = Fusion(op)
+        spec = fusion.spec(shapes, stated)
+        required = list(spec.tensors)
+    else:
+        fusion, spec = None, spec_named(op)
+        required = required_tensors(spec)
+    # Not read from the partial, which hides the signature of a module's `forward`.
+    interface = interface_of(kernel, own, spec.op, spec.arguments, required)
+    subject = KernelOp(domain_of(spec, interface, stated, shapes, where), framework, fusion)
+    return partial(kernel, **own) if own else kernel, subject
+
+
 def _name(function: object, otherwise: str) -> str:
     name = getattr(function, "__name__", "")
     return name if name.isidentifier() else otherwise
@@ -145,9 +171,8 @@ def _name(function: object, otherwise: str) -> str:
 def _dtypes(spec: Spec, given: Iterable[Any] | None, framework: str) -> list[str]:
     if given is None:
         usual = _USUAL_DTYPES[:2] if framework == "numpy" else _USUAL_DTYPES
-        return [name for name in usual if name in spec.dtypes] or [
-            "int32" if "int32" in spec.dtypes else spec.dtypes[0]
-        ]
+        otherwise = "int32" if "int32" in spec.dtypes else spec.dtypes[0]
+        return [name for name in usual if name in spec.dtypes] or [otherwise]
     listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     named = [str(x) if isinstance(x := as_ours(each), np.dtype) else str(each) for each in listed]
     for name in named:
