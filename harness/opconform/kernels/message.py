@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from opconform.model import phrases
 from opconform.model.case import Case
 from opconform.model.presentation import form_of
 from opconform.model.tensors import portable
+from opconform.model.traits import Magnitude
 from opconform.model.triggers import BY, INVALID
 from opconform.model.vocabulary import OF_VALUES, Kind
 from opconform.oracle.verdict import Verdict
@@ -17,27 +19,14 @@ from opconform.presentations.strided import Strided
 from opconform.reduce.failure import Failure
 from opconform_reference.answer import Array
 
-_DOES = {
-    Kind.VALUE: "returns wrong values",
-    Kind.ACCURACY: "loses accuracy",
-    Kind.SHAPE: "returns the wrong shape",
-    Kind.DTYPE: "returns the wrong dtype",
-    Kind.ERROR: "raises",
-    Kind.CRASH: "crashes",
-    Kind.TIMEOUT: "hangs",
-    Kind.OVERWRITES_INPUT: "overwrites an input, or the memory beside it",
-    Kind.ACCEPTS_INVALID: "accepts invalid input",
-}
-_OF = {"vjp": "the gradient of ", "jvp": "the tangent of ", "second": "the second derivative of "}
-_NEEDS = {
+# A kernel's operands have guarded memory round them, and `where` has the word "contiguous".
+_DOES = phrases.KINDS | {Kind.OVERWRITES_INPUT: "overwrites an input, or the memory beside it"}
+_NEEDS = phrases.TAGS | {
     "strided": "an operand that is not contiguous",
-    "nan": "a NaN",
-    "inf": "an infinity",
-    "magnitude": "values beyond 16 or below 1/16",
+    "magnitude": phrases.VALUES[Magnitude.ORDINARY],
     "large-int": "integers beyond 16",
-    "zero": "a zero",
-    "empty": "an empty tensor",
 }
+_UNREPEATED = "The case passed when it was repeated: a race, or an earlier call is the cause."
 _SHORT = 6  # a longer axis has survived shrinking for a reason
 
 
@@ -61,19 +50,18 @@ def failure_text(kernel: str, op: str, failure: Failure, *, repeats: bool) -> st
     """What the kernel does, what that needs, and the smallest case."""
     case, verdict = failure.case, failure.verdict
     assert verdict.kind is not None
-    subject = _OF.get(form_of(case), "") + kernel
+    subject = phrases.FORMS.get(form_of(case), "{}").format(kernel)
     lines = [
         f"{subject} {_DOES[verdict.kind]}, as {op} in {case.dtype}:",
         _indented(verdict.detail),
     ]
     if not repeats:
-        lines.append(
-            "The case passed when it was repeated: a race, or an earlier call is the cause."
-        )
-    elif verdict.kind is not Kind.TIMEOUT:
-        lines.append(f"It needs: {', '.join(_needs(failure)) or 'nothing unusual'}.")
-    shrunk = repeats and verdict.kind is not Kind.TIMEOUT
-    lines.append("The smallest case:" if shrunk else "The case:")
+        lines += [_UNREPEATED, "The case:"]
+    elif verdict.kind is Kind.TIMEOUT:  # which is not shrunk
+        lines.append("The case:")
+    else:
+        needs = ", ".join(_needs(failure)) or "nothing unusual"
+        lines += [f"It needs: {needs}.", "The smallest case:"]
     return "\n".join([*lines, *map(_indented, _arguments(last_call(case))), *results(verdict)])
 
 
@@ -127,5 +115,7 @@ def _indented(text: str) -> str:
 
 
 class _Text(str):
+    """A string that is shown without quotes, in a list too."""
+
     def __repr__(self) -> str:
         return str(self)
