@@ -43,7 +43,7 @@ class ExportResult:
 
     @property
     def exit_code(self) -> int:
-        return {Outcome.PASSED: 0, Outcome.FAILED: 1}.get(self.outcome, 3)
+        return self.outcome.exit_code
 
     def __bool__(self) -> bool:
         """Whether it has passed, so that ``assert check_export(...)`` means what it says."""
@@ -51,9 +51,8 @@ class ExportResult:
 
     def __str__(self) -> str:
         blame = f"the {self.stage} is at fault" if self.stage else self.outcome
-        return "\n".join(
-            [f"{blame}{self.where and f', in {self.where}'}: {self.detail}", *self.remarks]
-        )
+        place = f", in {self.where}" if self.where else ""
+        return "\n".join([f"{blame}{place}: {self.detail}", *self.remarks])
 
 
 def check_export(

@@ -27,15 +27,14 @@ class Export:
     def __init__(self, module: Any, args: Any, kwargs: Mapping[str, Any]) -> None:
         if not isinstance(module, torch.nn.Module):
             raise UsageError(f"check_export takes a torch.nn.Module, not {type(module).__name__}")
-        self._module, self._given = (
-            module,
-            (args if isinstance(args, tuple) else (args,), dict(kwargs)),
-        )
+        self._module = module
+        self._given = (args if isinstance(args, tuple) else (args,), dict(kwargs))
         self._program: Any = None
         self.outputs: list[str] = []
 
     @contextmanager
     def evaluating(self) -> Iterator[None]:
+        """Put the module in evaluation mode, and each part back in its own mode afterwards."""
         modes = {each: each.training for each in self._module.modules()}
         try:
             self._module.eval()
@@ -54,7 +53,7 @@ class Export:
         except torch.onnx.OnnxExporterError as error:
             self.expected()  # a module that raises by itself is the user's to mend
             cause: BaseException = error
-            while cause.__cause__:
+            while cause.__cause__:  # the outer ones say only which step has failed
                 cause = cause.__cause__
             return f"it raises {describe(cause)}"
         self._program.save(file)
@@ -62,11 +61,13 @@ class Export:
         return ""
 
     def feeds(self) -> dict[str, Array]:
+        """The model's inputs, by name."""
         tensors = (x for x in tree_leaves(self._given) if isinstance(x, torch.Tensor))
         names = (each.name for each in self._program.model.graph.inputs)
         return dict(zip(names, map(_as_exported, tensors), strict=False))
 
     def expected(self) -> list[Array]:
+        """The results of the module itself."""
         args, kwargs = self._arguments()
         with torch.no_grad():
             results = tree_leaves(self._module(*args, **kwargs))
@@ -75,8 +76,9 @@ class Export:
     def origin_of(self, node: str) -> str:
         """A node of the model, with the part of the module that it was made of."""
         made = next((each for each in self._program.model.graph if each.name == node), None)
-        scope = made and made.metadata_props.get("namespace", "").rpartition("/")[0]
-        return f"the node {node}" + (f" of {scope.rpartition('/')[2].strip(': ')}" if scope else "")
+        # A namespace is the path of the enclosing modules, and then the op.
+        path = made.metadata_props.get("namespace", "").split("/")[:-1] if made else []
+        return f"the node {node} of {path[-1].strip(': ')}" if any(path) else f"the node {node}"
 
     def first_difference(self, values: Mapping[str, Array]) -> str:
         """The first traced op that the model does not compute, or else a module traced wrongly."""
@@ -91,6 +93,7 @@ class Export:
         return self._untraced(traced)
 
     def _arguments(self) -> Any:
+        """A copy of the arguments, for a module may change them."""
         return tree_map_only(torch.Tensor, lambda x: x.detach().clone(), self._given)
 
     def _traced(self) -> dict[Any, Array]:
@@ -132,11 +135,13 @@ class Export:
 
 
 def _new_in(result: Any, given: Any) -> list[Array]:
+    """The tensors that a module gives, without those that it merely hands on."""
     tensors = (x for x in tree_leaves(result) if isinstance(x, torch.Tensor))
     return [_as_exported(x) for x in tensors if all(x is not y for y in tree_leaves(given))]
 
 
 def _as_exported(tensor: Any) -> Array:
+    """A tensor as the model has it: a complex one has a last axis for its two parts."""
     return array(torch.view_as_real(tensor.resolve_conj()) if tensor.is_complex() else tensor)
 
 
@@ -150,6 +155,8 @@ def _differ(one: Array, other: Array) -> bool:
 
 
 def _place_of(node: Any) -> str:
-    path = next(reversed(node.meta.get("nn_module_stack", {"": ("", "")}).values()))[0]
+    """The innermost module and the line of source that a traced op comes from, if known."""
+    paths = [path for path, _ in node.meta.get("nn_module_stack", {}).values()]
     frames = [x.strip() for x in (node.meta.get("stack_trace") or "").splitlines() if "File " in x]
-    return "".join([f" of {path}" if path else "", f" ({frames[-1]})" if frames else ""])
+    module = f" of {paths[-1]}" if paths and paths[-1] else ""
+    return f"{module} ({frames[-1]})" if frames else module

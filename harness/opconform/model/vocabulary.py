@@ -66,6 +66,11 @@ class Outcome(StrEnum):
     SKIPPED = "skipped"
     INCONCLUSIVE = "inconclusive"
 
+    @property
+    def exit_code(self) -> int:
+        """That of a check of one case: 0 on a pass, 1 on a failure, and 3 with no verdict."""
+        return {Outcome.PASSED: 0, Outcome.FAILED: 1}.get(self, 3)
+
 
 class Kind(StrEnum):
     """How a case failed, the gravest first."""

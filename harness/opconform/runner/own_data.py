@@ -79,7 +79,7 @@ class CaseResult:
 
     @property
     def exit_code(self) -> int:
-        return {Outcome.PASSED: 0, Outcome.FAILED: 1}.get(self.outcome, 3)
+        return self.outcome.exit_code
 
 
 def check_op(
