@@ -1,4 +1,5 @@
 import base64
+import os
 import re
 import zlib
 from dataclasses import replace
@@ -60,6 +61,12 @@ def test_a_finding_that_a_merge_has_doubled_is_refused(baseline):
     entries = read_baseline(baseline).entries
     write_files(baseline, Baseline(entries + entries[:1]))
     with pytest.raises(UsageError, match=f"{entries[0].finding.id}: it is in the file twice"):
+        read_baseline(baseline)
+
+
+def test_a_file_past_the_limit_is_refused(baseline):
+    os.truncate(baseline, 512 * 2**20 + 1)
+    with pytest.raises(UsageError, match="larger than the limit of 512 MiB"):
         read_baseline(baseline)
 
 

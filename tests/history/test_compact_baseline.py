@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import struct
+import tracemalloc
 import zipfile
 from dataclasses import replace
 
@@ -9,8 +11,10 @@ import pytest
 
 import opconform
 from driving import cli
-from opconform.formats.baseline.compact import MEMBERS
-from opconform.formats.baseline.files import MAX_BYTES, read_baseline, record_path, write_files
+from opconform.formats.baseline import files
+from opconform.formats.baseline.archive import MEMBERS
+from opconform.formats.baseline.files import read_baseline, record_path, write_files
+from opconform.formats.baseline.model import Baseline
 
 KNOWN = "Max:loses_nan"
 
@@ -106,11 +110,56 @@ def test_an_archive_that_is_damaged_anywhere_is_refused_or_reads_the_same(compac
     assert refused > 0.8 * len(cut + flipped)
 
 
-def test_an_archive_that_is_missing_or_unpacks_past_the_limit_is_refused(first, compact):
-    with zipfile.ZipFile(archive_of(compact), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(MEMBERS[0], bytes(MAX_BYTES + 1))
-    with pytest.raises(opconform.UsageError, match="larger than the limit"):
+def state_size(archive, size):
+    """Put another size for the first member into an archive's directory."""
+    content = bytearray(archive.read_bytes())
+    struct.pack_into("<I", content, content.index(b"PK\x01\x02") + 24, size)
+    archive.write_bytes(content)
+
+
+def test_an_archive_that_states_a_size_past_the_limit_is_refused(compact):
+    state_size(archive_of(compact), 512 * 2**20 + 1)
+    with pytest.raises(opconform.UsageError, match="larger than the limit of 512 MiB"):
         read_baseline(compact)
+
+
+def test_an_archive_that_understates_its_size_is_refused_without_being_unpacked(compact):
+    size = 2**25
+    with zipfile.ZipFile(archive_of(compact), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in zip(MEMBERS, (bytes(size), b""), strict=True):
+            archive.writestr(name, content)
+    state_size(archive_of(compact), 100)
+    tracemalloc.start()
+    try:
+        with pytest.raises(opconform.UsageError, match="it is damaged"):
+            read_baseline(compact)
+        assert tracemalloc.get_traced_memory()[1] < size / 4
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("form", [False, True])
+def test_a_baseline_past_the_limit_is_not_written(first, tmp_path, monkeypatch, form):
+    monkeypatch.setattr(files, "MAX_BYTES", 1000)
+    with pytest.raises(opconform.UsageError, match="would be larger than the limit"):
+        opconform.write_baseline(first.folder, tmp_path / "baseline.toml", compact=form)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("form", [False, True])
+def test_a_change_of_form_removes_even_an_empty_record(first, tmp_path, form):
+    write_files(baseline := tmp_path / "baseline.toml", Baseline(compact=not form))
+    update = opconform.write_baseline(first.folder, baseline, compact=form)
+    assert set(tmp_path.iterdir()) == {baseline, update.record}
+
+
+def test_a_file_that_is_not_its_record_outlives_a_change_of_form(first, tmp_path):
+    (other := tmp_path / "baseline.record.jsonl").write_text("mine")
+    opconform.write_baseline(first.folder, tmp_path / "baseline.toml", compact=True)
+    assert other.read_text() == "mine"
+
+
+def test_an_archive_that_is_missing_is_refused(first, compact):
     archive_of(compact).unlink()
     with pytest.raises(opconform.UsageError, match="is missing"):
         opconform.write_baseline(first.folder, compact)

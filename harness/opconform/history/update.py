@@ -63,7 +63,7 @@ def write_baseline(
     baseline has a table for each defect, and its findings in the record. None leaves that as it is.
     """
     contents, path = read_run(Path(run)), Path(file)
-    old = read_for_update(path, compact=compact)
+    old, unused_record = read_for_update(path, compact=compact)
     compact = old.compact if compact is None else compact
     entries = {entry.finding.id: entry for entry in old.entries}
     stored = {each.finding.id: each.finding.status for each in contents.evidence}
@@ -89,8 +89,8 @@ def write_baseline(
         by_op[cell[1]] += tuple(series)
     supported = (old.supported | gained) - lost
     write_files(path, Baseline(tuple(entries.values()), supported, by_op, compact))
-    if old.record and compact != old.compact:
-        record_path(path, compact=old.compact).unlink()
+    if unused_record:
+        unused_record.unlink(missing_ok=True)
     ran = {cell for cell, counts in contents.counts.items() if counts.checks}
     return BaselineUpdate(
         added=tuple(added),

@@ -1,11 +1,8 @@
 """A compact baseline: a table of each defect for people to review, and all else in an archive.
 
-The archive holds the two files of a plain baseline, without anybody's words.
+The archive holds the two files of a plain baseline, without issues and notes.
 """
 
-import io
-import lzma
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -14,8 +11,6 @@ import tomli_w
 
 from opconform.formats.baseline.model import Baseline, Entry
 from opconform.formats.baseline.text import FORMAT, Words, place, table_text
-
-MEMBERS = ("baseline.toml", "baseline.record.jsonl")
 
 _PREAMBLE = """\
 # The defects that opconform takes as known. `opconform baseline` rewrites this file: it keeps what
@@ -59,26 +54,6 @@ def with_words(baseline: Baseline, words: Mapping[str, Words]) -> Baseline:
         if name in words:
             entries += [_saying(first, words[name]), *others]
     return replace(baseline, entries=tuple(entries), compact=True)
-
-
-def archived(texts: Iterable[str]) -> bytes:
-    """An archive of the `MEMBERS`. They have no date, so the same texts give the same bytes."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, text in zip(MEMBERS, texts, strict=True):
-            archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_LZMA)
-    return content.getvalue()
-
-
-def unarchived(content: bytes, limit: int) -> list[str]:
-    """The texts of the `MEMBERS`. Raises `ValueError` with the cause."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if any(archive.getinfo(name).file_size > limit for name in MEMBERS):
-                raise ValueError(f"it holds a file larger than the limit of {limit} bytes")
-            return [archive.open(name).read(limit).decode() for name in MEMBERS]
-    except (zipfile.BadZipFile, lzma.LZMAError, EOFError, KeyError, RuntimeError) as error:
-        raise ValueError(f"it is damaged, or no record of opconform: {error}") from None
 
 
 def _by_defect(entries: Iterable[Entry]) -> dict[str, list[Entry]]:

@@ -7,21 +7,18 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from opconform.arguments.arrays import size_text
 from opconform.errors import UsageError, explain
-from opconform.formats.baseline.compact import (
-    archived,
-    defects_text,
-    unarchived,
-    with_words,
-    without_words,
-)
+from opconform.formats.baseline.archive import archived, unarchived
+from opconform.formats.baseline.compact import defects_text, with_words, without_words
 from opconform.formats.baseline.model import Baseline
 from opconform.formats.baseline.record_text import read_record, record_hash, record_text
 from opconform.formats.baseline.text import CONFLICT, Reviewed, baseline_text, parse_baseline
 from opconform.formats.writing import write_together
 from opconform.spec.code import digest
 
-MAX_BYTES = 64 * 2**20
+# Of each file, also when unpacked. A finding takes about 1 kB.
+MAX_BYTES = 512 * 2**20
 
 _FOREIGN = "it is the record of another baseline, or was edited"
 
@@ -43,10 +40,11 @@ def read_baseline(path: Path) -> Baseline:
     return _with_record(path, _reviewed(path))
 
 
-def read_for_update(path: Path, *, compact: bool | None = None) -> Baseline:
-    """Read a baseline to rewrite it, ``compact`` or not, or as it is.
+def read_for_update(path: Path, *, compact: bool | None = None) -> tuple[Baseline, Path | None]:
+    """Read a baseline that is to be rewritten, ``compact`` or not, or in the form that it has.
 
-    Either file of a plain one may be absent. No other file that is in the way is given up.
+    Also gives its record's file, if the other form leaves that unused. Either file of a plain one
+    may be absent. Raises `UsageError` if a file that is no record lies where the new one will.
     """
     reviewed = _reviewed(path) if _holds_something(path) else Reviewed(Baseline())
     baseline, own = reviewed.baseline, record_path(path, compact=reviewed.baseline.compact)
@@ -57,17 +55,22 @@ def read_for_update(path: Path, *, compact: bool | None = None) -> Baseline:
     if _holds_something(record) and not (reviewed.record and record == own):
         with _reading(record, "", "Move it away"):
             read_record(_unarchived(record)[1] if compact else _text(record))
-    return baseline
+    return baseline, own if reviewed.record and own != record else None
 
 
 def write_files(path: Path, baseline: Baseline) -> None:
+    """Write a baseline and its record. Raises `UsageError` if they could not be read again."""
     record = record_text(baseline.series)
-    if not baseline.compact:
-        reviewed = baseline_text(baseline, record_hash(record))
-        return write_together({record_path(path): record, path: reviewed})
-    findings = baseline_text(without_words(baseline), record_hash(record))
-    archive, reviewed = archived([findings, record]), defects_text(baseline, digest(findings))
-    return write_together({record_path(path, compact=True): archive, path: reviewed})
+    listed = without_words(baseline) if baseline.compact else baseline
+    findings = baseline_text(listed, record_hash(record))
+    reviewed = defects_text(baseline, digest(findings)) if baseline.compact else findings
+    if any(len(text.encode()) > MAX_BYTES for text in (record, findings, reviewed)):
+        raise UsageError(
+            f"{path}: it would be larger than the limit of {size_text(MAX_BYTES)}; keep a baseline "
+            "for each backend"
+        )
+    stored = archived([findings, record]) if baseline.compact else record
+    write_together({record_path(path, compact=baseline.compact): stored, path: reviewed})
 
 
 def _reviewed(path: Path) -> Reviewed:
@@ -119,7 +122,7 @@ def _text(path: Path) -> str:
 
 def _within_limit(path: Path) -> Path:
     if path.stat().st_size > MAX_BYTES:
-        raise ValueError(f"the file is larger than the limit of {MAX_BYTES} bytes")
+        raise ValueError(f"the file is larger than the limit of {size_text(MAX_BYTES)}")
     return path
 
 
