@@ -17,7 +17,9 @@ _MOST_NESTED, _MOST_SPELLED = 8, 256
 
 
 def literal(value: Any) -> str:
-    if isinstance(value, Recipe):
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, Recipe | np.ndarray):
         return array_literal(value)
     if isinstance(value, np.dtype):
         return f"np.dtype({value.name!r})"
@@ -31,8 +33,6 @@ def literal(value: Any) -> str:
             if name not in value._field_defaults or item != value._field_defaults[name]
         )
         return f"{type(value).__name__}({', '.join(given)})"
-    if isinstance(value, np.ndarray):
-        return array_literal(value)
     if isinstance(value, list | tuple):
         items = ", ".join(literal(item) for item in value)
         return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
@@ -40,7 +40,7 @@ def literal(value: Any) -> str:
         return f"complex({literal(value.real)}, {literal(value.imag)})"
     if isinstance(value, float) and not math.isfinite(value):
         return number(np.float64(value))
-    return repr(value.item() if isinstance(value, np.generic) else value)
+    return repr(value)
 
 
 def array_literal(array: Array | Recipe) -> str:
