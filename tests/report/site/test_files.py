@@ -14,6 +14,7 @@ import opconform
 from driving import ROOT, cli, rows
 from opconform import Counts, Finding, Kind, Status
 from opconform.report.bug_report import bug_report, project_of
+from opconform.report.site.sources import read_source
 from opconform.report.support import support_of
 
 pytestmark = pytest.mark.xdist_group("site")
@@ -189,6 +190,14 @@ def test_a_cell_that_swaps_one_defect_for_another_has_broken(faulty_run, tmp_pat
     opconform.write_site([old.folder, new.folder], out=tmp_path)
     changes = text_of((tmp_path / "changes.html").read_text())
     assert re.search(f"broke maximum float32 .* {worse.cases} from passed to value", changes)
+
+
+def test_lost_support_is_no_evidence_of_a_fix(faulty_run, tmp_path):
+    options = {"ops": ["tile"], "dtypes": ["float32"]}
+    opconform.write_baseline(faulty_run(**options).folder, baseline := tmp_path / "baseline.toml")
+    refusing = faulty_run("Tile:refuses_most_shapes", baseline=baseline, **options)
+    assert {each.kind for each in refusing.findings} == {Kind.SUPPORT_LOST}
+    assert not read_source(refusing.folder).mended
 
 
 def test_a_cell_opens_the_finding_behind_its_verdict(faulty_run, tmp_path):

@@ -17,13 +17,16 @@ from opconform.model.provenance import Provenance
 from opconform.model.results import Evidence, Profile
 from opconform.model.vocabulary import Status
 from opconform.report.public import given_paths, public_evidence, public_header, public_result
-from opconform.report.support import Support, stands, support_of
+from opconform.report.support import Support, support_of
 from opconform.scrubbing.scrubber import Scrubber
 
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """What is kept of every run. Its provenance and summaries are scrubbed."""
+    """A run of the site, as far as it is kept in memory. Provenance and summaries are scrubbed.
+
+    ``mended`` are the cells in which a witness of the run's baseline passed.
+    """
 
     folder: Path
     header: Header  # without its baseline, which is large
@@ -91,7 +94,9 @@ def read_source(folder: Path) -> Source:
         summaries=dict(public_header(contents.header, scrub).summaries),
         incomplete=(*result.incomplete, *shard),
         verdicts={cell: support_of(n, found[cell]) for cell, n in contents.counts.items()},
-        mended=frozenset(e.finding.cell for e in contents.evidence if not stands(e.finding)),
+        mended=frozenset(
+            e.finding.cell for e in contents.evidence if e.finding.status is Status.FIXED
+        ),
         findings=tuple(replace(e.finding, detail="") for e in contents.evidence),
         scrub=scrub,
     )
