@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 
-from opconform.backends.memory import SHARE_OF_FREE, NoRoom, free_memory, shared_allowance
+from opconform.backends.allowance import NoRoom, shared_allowance
+from opconform.backends.memory import SHARE_OF_FREE, free_memory
 from opconform.checks.derived import DerivedCheck
 from opconform.checks.observations import verdict_on
 from opconform.checks.unfolding import Summary, unfolded

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import get_args
 
 from opconform import defaults
-from opconform.backends.memory import most_memory
+from opconform.backends.allowance import most_memory
 from opconform.backends.registry import Registry
 from opconform.errors import BackendError, UsageError, require_positive
 from opconform.formats.baseline.files import read_baseline
@@ -51,14 +51,15 @@ class Options:
     def command(self) -> str:
         """The command that repeats the run. It leaves out the shard, as a merged run has none."""
         checks = checks_named(self.checks)
+        # If it is left out, each check has a number of its own.
+        cases = self.cases or (defaults.CASES if checks == OF_OPS else None)
         flags: dict[str, Sequence[object]] = {
             "op": self.ops,
             "exclude": self.exclude,
             "backend": self.backends,
             "dtype": self.dtypes,
             "check": checks if checks != OF_OPS else [],
-            # Left out, each check has a number of its own.
-            "cases": [self.cases] if self.cases else [defaults.CASES] * (checks == OF_OPS),
+            "cases": [cases] if cases else [],
             "seed": [self.seed],
             "share": [self.share] if self.share != defaults.SHARE else [],
             "specs": self.specs,
