@@ -1,7 +1,7 @@
-"""Ends a task's run: shrinks and confirms its failures, and gives its findings and outcomes."""
+"""Ends a task's run: shrinks and confirms its failures, and gives its findings."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -10,15 +10,11 @@ from opconform.checks.values import ValueCheck
 from opconform.errors import SpecError
 from opconform.model.case import Case
 from opconform.model.finding import Finding
-from opconform.model.outcome import NOT_RUN, CaseOutcome, spell_outcomes
-from opconform.model.plan import CaseKey, Selection
 from opconform.model.results import Evidence
-from opconform.model.series import Series
 from opconform.model.triggers import BATCHED
 from opconform.model.vocabulary import Kind, Outcome, Status
 from opconform.oracle.verdict import Verdict
 from opconform.presentations.invalid import valid_call
-from opconform.reduce.caselog import CaseLog
 from opconform.reduce.causes import Cause
 from opconform.reduce.confirmation import Confirmation
 from opconform.reduce.failure import Failure, Predicate
@@ -115,34 +111,3 @@ def _lost_support(task: TaskRun) -> Iterator[Evidence]:
         verdict = Verdict(Outcome.FAILED, Kind.SUPPORT_LOST, symptom, check(case).detail)
         failure = Failure(case, with_expectation(check, case, verdict), ())
         yield gather(check, (), failure, failure.finding(check, cases=len(keys)))
-
-
-def series_of(log: CaseLog, selection: Selection, like: Series) -> Iterator[Series]:
-    """A series for each dtype and seed of a log. ``like`` has what they all share."""
-    cycle, inference = log.check.subject.dtypes, log.check.target.inference
-    parts: dict[tuple[str, int], dict[int, CaseKey]] = defaultdict(dict)
-    for dtype in () if inference else sorted(selection.taken.intersection(cycle.names)):
-        parts[dtype, selection.seed] = {}
-    for key in log.outcomes:
-        parts[cycle.dtype_at(key[1]), key[0]][cycle.position_at(key[1])] = key
-    for (dtype, seed), keys in parts.items():
-        findings = defaultdict(list)
-        for position, key in sorted(keys.items()):
-            if key in log.findings:
-                findings[log.findings[key]].append(position)
-        yield replace(
-            like,
-            dtype=dtype,
-            inference=inference,
-            seed=seed,
-            outcomes=_spelled(keys, log.outcomes),
-            against=_spelled(keys, log.against) if log.against else "",
-            findings={name: tuple(positions) for name, positions in findings.items()},
-        )
-
-
-def _spelled(keys: Mapping[int, CaseKey], outcomes: Mapping[CaseKey, CaseOutcome]) -> str:
-    positions = range(max(keys, default=-1) + 1)
-    return spell_outcomes(
-        outcomes.get(keys[n], NOT_RUN) if n in keys else NOT_RUN for n in positions
-    )

@@ -15,8 +15,9 @@ from opconform.model.provenance import machine_kind
 from opconform.model.results import BackendResult
 from opconform.model.series import Series, by_cell, nearest
 from opconform.model.vocabulary import CheckName
-from opconform.runner.conclusion import conclude, series_of
+from opconform.runner.conclusion import conclude
 from opconform.runner.digest import digest_of_limits, digest_on
+from opconform.runner.series import series_of
 from opconform.runner.stock import Stock
 from opconform.runner.sweep import sweep
 from opconform.runner.witnesses import replay_witnesses
@@ -52,8 +53,9 @@ def run_unit(
         old = None if unchanged else (old_builds or {}).get(worker.backend.name)
         conclude(task, list(results), known[worker].findings, old and _same_task(task.check, old))
         task.result.series.extend(series_of(task.log, selection, blanks[worker]))
-    for check, result in results.items() if start == 0 else ():
-        replay_witnesses(known[check.worker], selection.taken, check, list(results), result)
+    if start == 0:
+        for check, result in results.items():
+            replay_witnesses(known[check.worker], selection.taken, check, list(results), result)
     for worker in workers:
         worker.rest()
     return list(results.values())
@@ -76,6 +78,7 @@ def _blank_series(subject: Subject, worker: Worker, stock: Stock) -> Series:
 
 
 def _held_to(baseline: Baseline, like: Series, selection: Selection) -> list[Series]:
+    """The baseline's series that this run's outcomes will be compared with."""
     cells = by_cell(baseline.record.get(like.op, ()))
     chosen = (series for cell, series in cells.items() if cell[2] in selection.taken)
     return [each for series in chosen for each in nearest(series, like.machine, like.digest)]
