@@ -38,7 +38,10 @@ def adding_the_most(
 
 
 def pairs_of_options(caller: Caller, case: Case) -> Features:
-    """The rule of a derivative or a form repeats the op's handling of each option, and may slip."""
+    """The pairs of a case's options, each with its form.
+
+    The rule of a derivative or a form repeats the op's handling of each option, and may slip.
+    """
     if case.has_empty_operand:
         return set()
     options = [tag for tag in caller.subject.tags(case) if not tag.startswith(BY)]
@@ -46,7 +49,10 @@ def pairs_of_options(caller: Caller, case: Case) -> Features:
 
 
 def pairs_of_classes(caller: Caller, case: Case) -> Features:
-    """Many defects need two at once, as a NaN in a long row or a constant in half precision."""
+    """The pairs among a case's dtype, its tags and a long axis.
+
+    Many defects need two at once, as a NaN in a long row or a constant in half precision.
+    """
     case = valid_call(caller.presented(case))
     long = any(max(x.shape, default=0) >= _LONG_AXIS for x in case.operands.values())
     classes = [case.dtype, *tags_of(caller.subject, case), *(["long"] if long else [])]

@@ -1,7 +1,7 @@
 """Chooses the cases of a unit that a slow task takes."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 
@@ -9,13 +9,14 @@ from opconform.checks.caller import Caller
 from opconform.errors import SpecError
 from opconform.model.case import Case
 from opconform.model.vocabulary import CheckName, Reach
+from opconform.presentations.constant import Constant
 from opconform.presentations.invalid import Invalid
 from opconform.runner import features
 from opconform.subjects.subject import Inferable
 
 # Compilers and converters have most of their kernels, and their users, in few dtypes.
 _WEIGHTS = {"float32": 10, "int32": 4, "float16": 2, "float64": 2, "int64": 2}
-_LONG = {"float32": 3}
+_LONG = {"float32": 3}  # the long cases of a dtype, if more than one
 _FURTHER = 8  # times as many cases as were taken are searched for the invalid inputs
 _OF_A_POINTWISE_OP = 0.12  # the most that an inference takes, which sees only dtypes and shapes
 
@@ -28,67 +29,90 @@ def sample(
     Each of their dtypes gets a long case, and each invalid input a case, if they lack one. Some
     more are taken for the `features` that they add.
     """
-    subject, budget, dtype_at = caller.subject, caller.budget, caller.subject.dtypes.dtype_at
+    subject, budget = caller.subject, caller.budget
     if budget.share == 1:
         return set(indices)
     if (own := subject.sampled(indices, caller.target, budget)) is not None:
         return set(own)
-    visits: Counter[str] = Counter()
-    turns = {}
-    for index in indices:
-        dtype = dtype_at(index)
-        visits[dtype] += 1
-        turns[index] = visits[dtype] / _WEIGHTS.get(dtype, 1)
-
-    def offered(index: int) -> bool:
-        with suppress(SpecError):  # which running the case reports
-            return subject.refusal(draw(index), caller.target) is None
-        return True
-
-    def add(
-        of: Callable[[Caller, Case], features.Features], dtypes: Collection[str], most: int
-    ) -> None:
-        def features_at(index: int) -> features.Features:
-            with suppress(SpecError):
-                return of(caller, draw(index))
-            return set()
-
-        among = [index for index in indices if dtype_at(index) in dtypes and offered(index)]
-        others = features.adding_the_most(features_at, taken.intersection(among), among)
-        taken.update(islice(others, most))
-
     share, pointwise = budget.share, isinstance(subject, Inferable) and subject.pointwise
     if caller.task.inference and pointwise:
         share = min(share, _OF_A_POINTWISE_OP)
     wanted = max(budget.least, round(share * len(indices)))
-    candidates = filter(offered, sorted(turns, key=turns.__getitem__))
-    taken = set(islice(candidates, wanted))
+    chosen, first_dtype = _Sample(caller, seed, draw, indices), subject.dtypes.dtype_at(0)
+    candidates = chosen.in_turn()
+    chosen.taken.update(islice(candidates, wanted))
     if subject.check in (CheckName.GRADIENTS, CheckName.FORMS):
-        add(features.pairs_of_options, [dtype_at(0)], wanted // 2)
-    dialect = caller.target.dialect
-    lacking = {name for name, rule in subject.rules.items() if dialect in rule.rejected_by}
-    for index in chain(sorted(taken), islice(candidates, _FURTHER * wanted)):
-        if not lacking:
-            break
-        with suppress(SpecError):
-            if (invalid := Invalid.of(draw(index))) and invalid.rule in lacking:
-                lacking.remove(invalid.rule)
-                taken.add(index)
+        chosen.add_for(features.pairs_of_options, [first_dtype], wanted // 2)
+    chosen.add_invalid_inputs(islice(candidates, _FURTHER * wanted))
     if caller.task.inference:  # which does not look at the elements
-        return taken
-    long = [index for index in indices if subject.reach(seed, index) is Reach.LONG]
-    for dtype in {dtype_at(index) for index in taken}:
-        its = (index for index in long if dtype_at(index) == dtype and offered(index))
-        taken.update(islice(its, _LONG.get(dtype, 1)))
+        return chosen.taken
+    chosen.add_first_of(Reach.LONG, _LONG)
     if subject.check is CheckName.VALUES:
         if pointwise:
-            special = [index for index in indices if subject.reach(seed, index) is Reach.SPECIAL]
-            for dtype in {dtype_at(index) for index in taken}:
-                # The first has every special value and every class of values.
-                taken.update(islice((i for i in special if dtype_at(i) == dtype and offered(i)), 1))
-            add(features.regions, ("float32", "float64", "int32"), wanted // 6)
-        for dtype in ("float32", "int32"):
-            add(features.neutral_constants, [dtype], wanted // 6)
-        add(features.options_apart, [dtype_at(0)], wanted // 3)
-        add(features.pairs_of_classes, _WEIGHTS, wanted // 3)
-    return taken
+            chosen.add_first_of(Reach.SPECIAL, {})  # it has every special value and class of values
+            chosen.add_for(features.regions, ("float32", "float64", "int32"), wanted // 6)
+        if Constant.tag in caller.target.takes:
+            for dtype in ("float32", "int32"):
+                chosen.add_for(features.neutral_constants, [dtype], wanted // 6)
+        chosen.add_for(features.options_apart, [first_dtype], wanted // 3)
+        chosen.add_for(features.pairs_of_classes, _WEIGHTS, wanted // 3)
+    return chosen.taken
+
+
+class _Sample:
+    """The indices that a task has ``taken`` so far, and the ways to add more."""
+
+    def __init__(
+        self, caller: Caller, seed: int, draw: Callable[[int], Case], indices: Sequence[int]
+    ) -> None:
+        self._caller, self._seed, self._draw, self._indices = caller, seed, draw, indices
+        self._subject, self._dtype_at = caller.subject, caller.subject.dtypes.dtype_at
+        self.taken: set[int] = set()
+
+    def in_turn(self) -> Iterator[int]:
+        """The cases that the task can take. The dtypes take turns, as often as their weights."""
+        visits: Counter[str] = Counter()
+        turns = {}
+        for index in self._indices:
+            dtype = self._dtype_at(index)
+            visits[dtype] += 1
+            turns[index] = visits[dtype] / _WEIGHTS.get(dtype, 1)
+        return filter(self._is_offered, sorted(turns, key=turns.__getitem__))
+
+    def add_invalid_inputs(self, further: Iterable[int]) -> None:
+        """Add one of the ``further`` cases for each invalid input that no taken one has."""
+        dialect, rules = self._caller.target.dialect, self._subject.rules
+        lacking = {name for name, rule in rules.items() if dialect in rule.rejected_by}
+        for index in chain(sorted(self.taken), further):
+            if not lacking:
+                break
+            with suppress(SpecError):
+                if (invalid := Invalid.of(self._draw(index))) and invalid.rule in lacking:
+                    lacking.remove(invalid.rule)
+                    self.taken.add(index)
+
+    def add_first_of(self, reach: Reach, counts: Mapping[str, int]) -> None:
+        """Add each taken dtype's first case of a reach, or as many as ``counts`` has for it."""
+        among = [i for i in self._indices if self._subject.reach(self._seed, i) is reach]
+        for dtype in set(map(self._dtype_at, self.taken)):
+            its = (i for i in among if self._dtype_at(i) == dtype and self._is_offered(i))
+            self.taken.update(islice(its, counts.get(dtype, 1)))
+
+    def add_for(
+        self, of: Callable[[Caller, Case], features.Features], dtypes: Collection[str], most: int
+    ) -> None:
+        """Add the cases of these dtypes that bring the most new features."""
+
+        def features_at(index: int) -> features.Features:
+            with suppress(SpecError):
+                return of(self._caller, self._draw(index))
+            return set()
+
+        among = [i for i in self._indices if self._dtype_at(i) in dtypes and self._is_offered(i)]
+        best = features.adding_the_most(features_at, self.taken.intersection(among), among)
+        self.taken.update(islice(best, most))
+
+    def _is_offered(self, index: int) -> bool:
+        with suppress(SpecError):  # which running the case reports
+            return self._subject.refusal(self._draw(index), self._caller.target) is None
+        return True
