@@ -22,20 +22,24 @@ COMPENSATED = "a sum with an infinite term is NaN, as a compensated one is"
 LIMIT = "an infinite operand gives NaN, where the result has a limit of its own"
 DEGENERATE = "it raises for an empty tensor, or for one with no axes"
 
-_HEADROOM = 16
+_HEADROOM = 16  # a value within this factor of the largest number is near the limits
 
 
 def allowance(
-    subject: Subject, case: Case, target: Target, verdict: Verdict, fails: Callable[[Case], Verdict]
+    subject: Subject,
+    case: Case,
+    target: Target,
+    verdict: Verdict,
+    strictly: Callable[[Case], Verdict],
 ) -> str:
-    """Why a failure only warns, or nothing if it counts. ``fails`` allows nothing."""
+    """Why a failure only warns, or nothing if it counts. ``strictly`` judges with no allowance."""
     if verdict.kind is Kind.ERROR:
         first = next(iter(case.operands.values()), np.zeros(1))
         return DEGENERATE if case.has_empty_operand or not first.ndim else ""
     if reason := without_another_call(subject, case, target, verdict):
         return reason
     if verdict.kind in OF_VALUES and (tame := _within_the_limits(subject, case)):
-        again = fails(tame)
+        again = strictly(tame)
         if not again.kind or without_another_call(subject, tame, target, again):
             return OVERFLOW
     return ""
@@ -44,7 +48,7 @@ def allowance(
 def without_another_call(
     subject: Subject | None, case: Case, target: Target, verdict: Verdict
 ) -> str:
-    """The allowances that one result shows."""
+    """Why a result alone shows that its failure only warns, or nothing if it does not."""
     if verdict.kind not in OF_VALUES or not verdict.expectation or verdict.expectation.checker:
         return ""
     reasons = set[str]()

@@ -20,7 +20,8 @@ from opconform_reference.answer import Array
 from opconform_reference.precision import is_inexact
 
 KERNEL = "_kernel"  # its name in a call's source
-_LEAST_MARGIN, _MOST_FRAMES = 1024, 3
+_LEAST_MARGIN = 1024  # the elements of guarded memory after an operand
+_MOST_FRAMES = 3
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Kernel:
     device: str
 
     def observe(self, call: Call, wide: bool) -> Observation:
+        """What becomes of a call, in this thread. It is ``wide`` if its case is in 64 bits."""
         scope = {**vars(self.tensors), KERNEL: self.function}
         exec(call.program, scope)  # type: ignore[arg-type]
         try:

@@ -36,6 +36,8 @@ Draw = Callable[[str, int, Slot], Case | None]
 _TIMEOUT = 60.0
 # Triton's interpreter takes milliseconds for each row. Rows stop growing once a call takes so long.
 _SLOW, _FEW_ROWS = 0.5, 100
+_CASES_FOR_A_RULE = 8
+_CASES_TO_TRY_A_DTYPE = 12
 
 
 @dataclass(frozen=True)
@@ -88,23 +90,30 @@ def assert_conforms(
         UsageError: If the options do not fit the op, or nothing could be checked.
     """
     __tracebackhide__ = True
-    given: dict[str, Any] = {
-        "framework": framework,
-        "dtypes": dtypes,
-        "fixed": fixed,
-        "shapes": shapes,
-    }
-    given |= {"where": where, "device": device, "checks": checks, "seed": seed}
-    request = request_of(kernel, op, cases=cases, timeout=timeout, only=only, **given)
-    target = Kernel(request.function, request.tensors, request.device)
+    request = request_of(
+        kernel,
+        op,
+        framework=framework,
+        dtypes=dtypes,
+        fixed=fixed,
+        shapes=shapes,
+        where=where,
+        device=device,
+        checks=checks,
+        cases=cases,
+        seed=seed,
+        timeout=timeout,
+        only=only,
+    )
     try:
         with request.tensors.setting(request.device, False):
             request.tensors.placed(np.zeros(1, np.float32), request.device)
     except (LookupError, ValueError) as error:
         raise BackendError(f"the device {device} is absent: {error}") from None
     forks = sys.platform == "linux" and request.tensors.STRIDED and request.device == "cpu"
-    with closing(Host(target, timeout, forks=forks)) as host, np.errstate(all="ignore"):
-        run = _Run(request, target, host)
+    placed = Kernel(request.function, request.tensors, request.device)
+    with closing(Host(placed, timeout, forks=forks)) as host, np.errstate(all="ignore"):
+        run = _Run(request, placed, host)
         failure = run.first_failure()
     if failure:
         raise failure
@@ -135,13 +144,15 @@ class _Run:
         return None
 
     def _parts(self) -> Iterator[tuple[str, Trial, Draw, Sequence[Slot]]]:
+        """Each check, with its trial, what draws its cases, and their classes."""
         request, op = self._request, self._request.op
         trial = partial(Trial, op=op, host=self._host, target=request.target)
         for check in request.checks:
             if check == CheckName.VALUES:
                 yield check, trial(op), request.schedule.case, SLOTS
             elif check == CheckName.INVALID:
-                yield check, trial(op), self._invalid, [Slot()] * 8 * max(len(op.rules), 1)
+                count = _CASES_FOR_A_RULE * max(len(op.rules), 1)
+                yield check, trial(op), self._invalid, [Slot()] * count
             else:
                 form = Form.VJP if check == CheckName.GRADIENTS else Form(check)
                 gradients = KernelGradients(op, form, request.schedule)
@@ -160,25 +171,21 @@ class _Run:
     def _in_dtype(
         self, check: str, dtype: str, trial: Trial, draw: Draw, slots: Sequence[Slot]
     ) -> Nonconformance | None:
+        """Run the cases of one check in one dtype, up to the first that fails."""
         request, doubt = self._request, "the domain has no such case"
         for index in request.indices(check, dtype, len(slots)):
             slot, name = slots[index % len(slots)], f"{check}-{dtype}-{index}"
-            if (slot.layout and not request.tensors.STRIDED) or not (
-                case := draw(dtype, index, slot)
-            ):
+            if slot.rows > self._most_rows or (slot.layout and not request.tensors.STRIDED):
                 continue
-            across = 0 if slot.main or slot.lengths[1:] else max(slot.lengths, default=0)
-            if across > self._most_rows:
+            if (case := draw(dtype, index, slot)) is None:
                 continue
             verdict = trial(case, f"opconform's case {name}")
-            if across > _FEW_ROWS and self._is_slow(trial, case):
-                self._most_rows = across
-                self.notes.append(f"{request.name} is slow, so it got no more than {across} rows")
-            if (
-                verdict.kind is Kind.ERROR
-                and slot.values == PLAIN
-                and self._is_refused(check, dtype)
-            ):
+            if slot.rows > _FEW_ROWS and self._is_slow(trial, case):
+                self._most_rows = slot.rows
+                note = f"{request.name} is slow, so it got no more than {slot.rows} rows"
+                self.notes.append(note)
+            raises = verdict.kind is Kind.ERROR and slot.values == PLAIN
+            if raises and self._is_refused(check, dtype):
                 self._dtypes.remove(dtype)
                 reason = verdict.detail.partition("\n")[0]
                 self.notes.append(f"{request.name} was not checked in {dtype}, for {reason}")
@@ -187,9 +194,8 @@ class _Run:
                 return self._failure(trial, case, verdict, name)
             if verdict.outcome is Outcome.PASSED and not verdict.empty:
                 self.passed[check, dtype] += 1
-                self.longest = max(
-                    [self.longest, *(n for x in case.operands.values() for n in x.shape)]
-                )
+                lengths = [n for x in case.operands.values() for n in x.shape]
+                self.longest = max([self.longest, *lengths])
             doubt = verdict.detail or doubt
         if not (self.passed[check, dtype] or request.only):
             raise UsageError(f"nothing was checked of the {check} in {dtype}: {doubt}")
@@ -212,7 +218,7 @@ class _Run:
         trial = Trial(request.op, request.op, self._host, request.target)
 
         def runs(dtype: str) -> bool:
-            cases = (request.schedule.case(dtype, n, Slot()) for n in range(12))
+            cases = (request.schedule.case(dtype, n, Slot()) for n in range(_CASES_TO_TRY_A_DTYPE))
             return any(trial(case).outcome is Outcome.PASSED for case in cases if case)
 
         return not runs(dtype) and any(map(runs, self._dtypes))
@@ -233,6 +239,7 @@ class _Run:
         return error
 
     def _arguments(self, case: Case) -> dict[str, Any]:
+        """A case's arguments as the kernel gets them, made in the user's own process."""
         layouts = layouts_of(case)
         operands = {n: to_wire(x, layouts.get(n, "fed")) for n, x in case.operands.items()}
         given = case.arguments_with(operands)

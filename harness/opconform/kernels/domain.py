@@ -70,6 +70,7 @@ class Shape:
 
     @property
     def symbols(self) -> list[str]:
+        """The names of the sizes in it."""
         called = {n.func for n in ast.walk(self.sizes.tree) if isinstance(n, ast.Call)}
         return [n for n in free_names(self.sizes.tree) if n not in map(ast.unparse, called)]
 
@@ -118,7 +119,7 @@ def required_tensors(spec: Spec) -> list[str]:
 def domain_of(
     spec: Spec, interface: Interface, fixed: Mapping[str, Any], shapes: Shapes, where: Where
 ) -> Domain:
-    """Raises `UsageError` if the user's words do not fit the op."""
+    """Narrow a spec for a kernel. Raises `UsageError` if the user's words do not fit the op."""
     for name in fixed.keys() - set(spec.arguments):
         raise UsageError(f"fixed: {unknown('argument', name, spec.arguments)}")
     for name in shapes.keys() - spec.tensors.keys():
@@ -188,6 +189,7 @@ def _opened(entry: draws.Entry) -> draws.Entry:
 
 
 def _in_sizes(expression: Expression, symbols: Collection[str]) -> Expression:
+    """An expression of the user's ``symbols``, as one of the entries that draw them."""
     return Computed(lambda s: expression(scope_of({name: s[SIZE + name] for name in symbols})))
 
 
@@ -218,7 +220,8 @@ class _Fit:
 
     def __call__(self, scope: Scope) -> bool:
         spec, dtype = self._spec, scope[draws.CASE_DTYPE]
-        case, sizes = Case("", {name: scope[name] for name in spec.arguments}), {0: 0, 1: 1}
+        case = Case("", {name: scope[name] for name in spec.arguments})
+        sizes = {0: 0, 1: 1}  # the others are numbered as they first appear
         patterns = {
             name: [n if self._stated else sizes.setdefault(n, len(sizes)) for n in x.shape]
             for name, x in case.operands.items()

@@ -1,7 +1,7 @@
 """A fusion: a user's function of `opconform.ops`, traced into a graph on each case's own values."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -35,9 +35,8 @@ FUSION = "the fusion"
 def apply(name: str, /, *positional: Any, **keywords: Any) -> Any:
     """An op's result: a value of the fusion that is being traced, or else an array."""
     listed, named = as_ours(positional), {key: as_ours(x) for key, x in keywords.items()}
-    items = (
-        item for x in (*listed, *named.values()) for item in (x if isinstance(x, list) else [x])
-    )
+    given = (*listed, *named.values())
+    items = (item for x in given for item in (x if isinstance(x, list) else [x]))
     if outer := next((item.trace for item in items if isinstance(item, Value)), None):
         return outer.apply(name, *listed, **named)
     trace = Trace(built_in().signature, STANDARD, guarded=False)
@@ -60,7 +59,7 @@ class Fusion:
     guarded: bool = True
 
     def traced(self, arguments: Mapping[str, Any]) -> tuple[Graph, Evaluation]:
-        """Raises `Undecidable` if an op does not take what it is given."""
+        """Its graph, with each value. Raises `Undecidable` if an op refuses what it is given."""
         trace = Trace(built_in().signature, STANDARD, guarded=self.guarded)
         given = {n: trace.leaf(x) if isinstance(x, np.ndarray) else x for n, x in arguments.items()}
         try:
@@ -106,12 +105,13 @@ class Fusion:
         like = partial(TensorDraw.model_construct, shape=parse(f"{first}.shape", FUSION))
         entries |= {n: like(tensor=(dtypes.get(n) or first,)) for n in names if n != first}
         entries |= {name: LetDraw.model_construct(let=parse(None, "")) for name in fixed}
-        return _spec_of(self.answers, entries, list(entries))
+        return _spec_of(self.answers, entries)
 
 
-def _spec_of(reference: Any, entries: dict[str, Any], arguments: Sequence[str]) -> Spec:
+def _spec_of(reference: Any, entries: dict[str, Any]) -> Spec:
+    """A spec with no file and no binding, whose arguments are these entries of its ``draw``."""
     bound = (Accuracy.model_construct(bound="The hull."),)
     file = SpecFile.model_construct(
         op=FUSION, summary="", draw=entries, accuracy=bound, bindings={}
     )
-    return Spec(Source(Path(FUSION), {}, {(): 1}), file, reference, tuple(arguments), {}, {})
+    return Spec(Source(Path(FUSION), {}, {(): 1}), file, reference, tuple(entries), {}, {})

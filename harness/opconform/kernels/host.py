@@ -49,10 +49,12 @@ class Host:
                 if time.monotonic() > start + self._limit:
                     self._stop()
                     return Hung(f"no answer within {self._limit:.3g} s")
-                if self._forks and used == (used := self._cpu_time()):
-                    self._stop()
-                    self._forks = False
-                    return self.observe(call, label, wide=wide)
+                if self._forks:
+                    before, used = used, self._cpu_time()
+                    if used == before:
+                        self._stop()
+                        self._forks = False
+                        return self.observe(call, label, wide=wide)
             observation: Observation = link.recv()
         except (EOFError, ConnectionError):
             return Died(cause_of_death(self._stop()))
@@ -116,7 +118,8 @@ class Host:
 
 
 def _serving(kernel: Kernel, link: Connection) -> threading.Thread:
-    (thread := threading.Thread(target=_serve, args=(kernel, link), daemon=True)).start()
+    thread = threading.Thread(target=_serve, args=(kernel, link), daemon=True)
+    thread.start()
     return thread
 
 
@@ -124,6 +127,7 @@ def _serve(kernel: Kernel, link: Connection) -> None:
     with link, suppress(EOFError, OSError):
         while True:
             call, wide, label = link.recv()
+            # A traceback shows a frame by the name of its code, so that is made the label.
             named = FunctionType(_observe.__code__.replace(co_name=label), {})
             link.send(named(kernel, call, wide))
 

@@ -30,9 +30,12 @@ from opconform_reference.precision import DType, is_half, is_inexact
 
 _BLOCKS = [2**n for n in range(3, 14)]
 _LENGTHS = sorted({n + d for n in _BLOCKS for d in (-1, 0, 1)} | {96, 100, 768, 1000, 3000, 5120})
-_PAST = (10_007, 12_288, LONGEST)
+_PAST = (10_007, 12_288, LONGEST)  # lengths beyond the largest block
+# The search for outlines ends with so many of them, or after so many tries or drawn elements.
 _OUTLINES, _MOST_TRIES, _MOST_WASTE = 120, 3000, 2**25
+_TRIES_FOR_AN_OUTLINE = 40  # if they are rarer than that, `where` may well ask for larger sizes
 _TRIES_FOR_A_CASE, _MOST_ELEMENTS = 16, 300_000
+_LONG = 200  # beside an axis that is longer, the others are kept short
 _KINDS = (*[ShapeClass.SMALL] * 5, ShapeClass.UNIT, ShapeClass.HIGH_RANK, ShapeClass.SCALAR)
 
 
@@ -84,9 +87,23 @@ class Slot:
     main: bool = True
     layout: str = ""
 
+    @property
+    def longest(self) -> int:
+        return max(self.lengths, default=0)
+
+    @property
+    def rows(self) -> int:
+        """Its one length, if that lies across the op's axis; and else 0."""
+        return 0 if self.main or len(self.lengths) > 1 else self.longest
+
+
+def is_past_a_block(length: int) -> bool:
+    """Whether the last block of an axis may hold a single element."""
+    return length % _BLOCKS[0] == 1
+
 
 def _slots() -> Iterator[Slot]:
-    """The small cases come first, so that what fails on any input fails on a plain one."""
+    """All classes. The small come first, so that what fails on any input fails on a plain one."""
     special = (*classes_for(DTYPES["float32"]), *_TWISTS)
     yield from [Slot()] * 6
     yield from (Slot((n,), main=main) for n in (1, 0) for main in (True, False, False))
@@ -99,9 +116,12 @@ def _slots() -> Iterator[Slot]:
     usual, telling = cycle((PLAIN, "positive", PLAIN, "negative")), cycle((WHOLE, "heavy ends"))
     for n in (*_LENGTHS, *_PAST):
         yield Slot((n,), next(usual))
-        yield from (Slot((n,), next(telling)) for _ in range(1 + (n % 8 == 1)))
-        if n % 8 == 1 or n in _BLOCKS[:5]:
-            yield from [Slot((n,), main=False)] * (2 if n % 8 == 1 and n < 300 else 1)
+        yield Slot((n,), next(telling))
+        if is_past_a_block(n):
+            yield Slot((n,), next(telling))
+            yield from [Slot((n,), main=False)] * (2 if n < 300 else 1)
+        elif n in _BLOCKS[:5]:
+            yield Slot((n,), main=False)
     late = (SPARSE, ONES, "positive", "large mean", "masked", "nan-last", "moderate", "spike")
     yield from (Slot((n,), name) for n, name in zip(cycle((8193, 5000, 8192)), late))
 
@@ -110,11 +130,13 @@ SLOTS = tuple(_slots())
 
 
 class _Stretched(Proposals):
-    """Suggests the choices of an outline, and fresh values."""
+    """Suggests the choices of an outline, and fresh values, which may be made ``positive``."""
 
-    def __init__(self, stratum: Stratum, random: RandomSource, choices: dict[str, Choice]) -> None:
+    def __init__(
+        self, stratum: Stratum, random: RandomSource, choices: dict[str, Choice], *, positive: bool
+    ) -> None:
         super().__init__(stratum, random)
-        self._choices, self._twist, self.positive = choices, _TWISTS.get(stratum.values), False
+        self._choices, self._twist, self._positive = choices, _TWISTS.get(stratum.values), positive
 
     def recorded(self, key: str) -> tuple[int, ...] | None:
         return self._choices[key].values if key in self._choices else None
@@ -123,7 +145,7 @@ class _Stretched(Proposals):
         x = super().tensor(name, shape, dtype, several)
         if self._twist and is_inexact(dtype) and x.size and x.ndim:
             x, self._twist = self._twist(x, self.random).astype(dtype), None
-        return np.asarray(abs(x), dtype) if self.positive else x
+        return np.asarray(abs(x), dtype) if self._positive else x
 
 
 class Schedule:
@@ -151,9 +173,9 @@ class Schedule:
             lengths = () if last and slot.values not in (PLAIN, *_FOR_SUMS) else slot.lengths
             choices = _stretched(outline, lengths, slot.main, random, lean=attempt % 4 < 3)
             stratum = Stratum(dtype, ShapeClass.SMALL, slot.values)
-            proposals = _Stretched(stratum, random, choices)
-            proposals.positive = attempt % 4 == 2 and attempt > 4
-            case = self._drawn(drawing := Drawing(self._spec, proposals))
+            positive = attempt % 4 == 2 and attempt > 4  # for a domain such as a logarithm's
+            drawing = Drawing(self._spec, _Stretched(stratum, random, choices, positive=positive))
+            case = self._drawn(drawing)
             if case and self._reaches(case, drawing, replace(slot, lengths=lengths), not last):
                 if not slot.layout:
                     return case
@@ -169,7 +191,7 @@ class Schedule:
             random = RandomSource(self._spec.op, self._seed, "outline", n)
             kind, dtype = _KINDS[n % len(_KINDS)], self._dtypes[n % len(self._dtypes)]
             stratum = Stratum(dtype, kind, "positive" if n % 3 == 2 else PLAIN)
-            rare = n > 40 * (len(found) + 1)  # then `where` may well ask for larger sizes
+            rare = n > _TRIES_FOR_AN_OUTLINE * (len(found) + 1)
             proposals = (_AnySize if rare else Proposals)(stratum, random)
             if case := self._drawn(drawing := Drawing(self._spec, proposals)):
                 try:
@@ -177,7 +199,8 @@ class Schedule:
                     found.append(case)
                 except Undecidable as reason:
                     self._misses[str(reason)] += _MOST_TRIES  # it says more than any other
-            if len(found) == _OUTLINES or (waste := waste + drawing.elements) > _MOST_WASTE:
+            waste += drawing.elements
+            if len(found) == _OUTLINES or waste > _MOST_WASTE:
                 break
         if not found:
             misses = "; or ".join(miss for miss, _ in self._misses.most_common(2))
@@ -220,6 +243,7 @@ class Schedule:
         return sizes.issuperset(slot.lengths) and along == slot.main
 
     def _laid_out(self, case: Case, layout: str, random: RandomSource) -> Case | None:
+        """The case with all or some operands in a layout, unless the domain has none such."""
         if not self._domain.where.holds({**case.arguments, **_named_sizes(case)}, contiguous=False):
             return None
         names = fitting(case, layout)
@@ -254,12 +278,12 @@ def _stretched(
         k: list(x.values) for k, x in outline.choices.items() if x.role in (Role.SHAPE, Role.SIZE)
     }
     axes = random.shuffled([(key, n) for key, each in sizes.items() for n in range(len(each))])
-    if main and random.chance(0.6):
+    if main and random.chance(0.6):  # the last axes first, since most ops run along those
         axes.sort(key=lambda axis: axis[1] < len(sizes[axis[0]]) - 1)
-    if lean and max(lengths, default=0) > 200:
+    if lean and max(lengths, default=0) > _LONG:
         for turn, (key, n) in enumerate(axes[len(lengths) :]):
             if sizes[key][n] < _BLOCKS[0]:
-                sizes[key][n] = min(sizes[key][n], 1 if turn > 1 else 2 + (not turn))
+                sizes[key][n] = min(sizes[key][n], max(3 - turn, 1))
     for (key, n), length in zip(axes, lengths, strict=False):
         sizes[key][n] = length
     changed = {k: outline.choices[k]._replace(values=tuple(x)) for k, x in sizes.items()}

@@ -8,7 +8,7 @@ from opconform.generate.strata import ShapeClass
 from opconform.generate.values import PLAIN
 from opconform.kernels.domain import Domain
 from opconform.kernels.fusion import Fusion
-from opconform.kernels.schedule import SLOTS, Schedule, Slot
+from opconform.kernels.schedule import SLOTS, Schedule, Slot, is_past_a_block
 from opconform.model.case import Case
 from opconform.model.randomness import RandomSource
 from opconform.model.target import Target
@@ -26,6 +26,7 @@ from opconform.subjects.op.subject import Op
 _SMOOTH = (PLAIN, "positive", "zeros", "heavy ends")
 _HARD = ("moderate", "near-overflow", "halves", "faint", "large mean")
 _TWISTS = (points.zero_slice, points.equal_operands, points.ordinary_mixture)
+_SHORT = 5  # the longest axis of a case that may get any derivative, and not only a dense one
 
 
 class KernelOp(Op):
@@ -33,8 +34,9 @@ class KernelOp(Op):
 
     def __init__(self, domain: Domain, dialect: str, fusion: Fusion | None) -> None:
         super().__init__(domain.spec)
-        self.domain, self.fusion, interface = domain, fusion, domain.interface
-        language, nothing = DIALECTS.get(dialect, Dialect(dialect)), frozenset[str]()
+        self.domain, self.fusion = domain, fusion
+        interface, nothing = domain.interface, frozenset[str]()
+        language = DIALECTS.get(dialect, Dialect(dialect))
         self._call = Template(language, "", interface.source, nothing, interface.names, {}, nothing)
 
     def _template(self, case: Case, target: Target) -> Template:
@@ -52,10 +54,11 @@ class KernelOp(Op):
         return found
 
     def tags(self, case: Case) -> tuple[str, ...]:
-        """Without the options that a spec draws for an argument which is fixed."""
+        """The op's tags, without the options that its spec draws for a fixed argument."""
         return tuple(tag for tag in super().tags(case) if not self._is_idle(case, tag))
 
     def _is_idle(self, case: Case, tag: str) -> bool:
+        """Whether taking a tag away leaves the shapes and the other arguments as they are."""
         other = super().without(case, tag)
         return other is not None and _outline(other) == _outline(case)
 
@@ -74,9 +77,10 @@ class KernelGradients(Gradients):
         if op.fusion:
             graph, _ = op.fusion.traced(cases.outlines[0].arguments)
             specs = [step.op.op.spec for step in graph.steps]
-            for stated, name in ((each.file.gradient, each.op) for each in specs):
+            for spec in specs:
+                stated = spec.file.gradient
                 if stated.absent or stated.when or stated.hermitian or stated.into:
-                    raise UsageError(f"the gradients of a fusion with {name} cannot be checked")
+                    raise UsageError(f"the gradients of a fusion with {spec.op} cannot be checked")
         elif reason := self.why_not(Op(op.domain.whole)):
             raise UsageError(f"{op.name} has no gradients to check: {reason}")
         super().__init__(op)
@@ -89,11 +93,10 @@ class KernelGradients(Gradients):
     def slots(self) -> Iterator[Slot]:
         """The plain cases, the hard values, and a length just past each block size."""
         for slot in SLOTS:
-            length = max(slot.lengths, default=0)
-            if length <= 5:
+            if slot.longest <= _SHORT:
                 if slot.values in _SMOOTH or (slot.values in _HARD and not self.op.fusion):
                     yield from [slot] * (1 if slot.values == PLAIN else 2)
-            elif slot.layout or (length % 8 == 1 and slot.values in _SMOOTH):
+            elif slot.layout or (is_past_a_block(slot.longest) and slot.values in _SMOOTH):
                 yield slot
 
     def case(self, dtype: str, index: int, slot: Slot) -> Case | None:
@@ -102,12 +105,13 @@ class KernelGradients(Gradients):
         random, presented = RandomSource(self.name, dtype, index), case.presentations
         special = slot.values not in (PLAIN, "heavy ends") and not self.op.fusion
         own = schedule.Slot(ShapeClass.SMALL)
-        own = own._replace(twist=random.one_of(_TWISTS)) if special and index % 2 else own
+        if special and index % 2:
+            own = own._replace(twist=random.one_of(_TWISTS))
         try:
             case = self._at_a_point(case, own, random)
         except SpecError:
             return None
         derivative = self._derivative(case, self._form, own, random)
-        if max(slot.lengths, default=0) > 5:
+        if slot.longest > _SHORT:
             derivative = Derivative(self._form, tuple(self._variables(case)), DENSE)
         return case.with_presentations([*presented, derivative])

@@ -11,7 +11,6 @@ from opconform.kernels.indices import with_wide_indices
 from opconform.kernels.message import in_brief
 from opconform.kernels.subjects import KernelOp
 from opconform.model.case import Case
-from opconform.model.dtypes import DTYPES
 from opconform.model.observation import Misused, Observation, Raised, Returned
 from opconform.model.presentation import form_of, formless
 from opconform.model.target import Target
@@ -26,7 +25,7 @@ from opconform.reduce.tags import tags_of
 from opconform.reduce.triage import triage
 from opconform.subjects.subject import Subject
 
-_SHRINKING = 250
+_SHRINKING = 250  # the evaluations that it may use
 
 
 @dataclass
@@ -54,7 +53,7 @@ class Trial:
         if reason := allowance(self.subject, case, self.target, verdict, self._strictly):
             self.allowed.setdefault(reason, (case, verdict))
             return Verdict(Outcome.INCONCLUSIVE, detail=reason)
-        if form_of(case):
+        if form_of(case):  # a derivative is not held against values that have an allowance
             own = Trial(self.op, self.op, self.host, self.target)
             if not own(formless(case)).kind and own.allowed:
                 return Verdict(Outcome.INCONCLUSIVE, detail=min(own.allowed))
@@ -67,16 +66,16 @@ class Trial:
             return whole, True
         if verdict.kind is Kind.ERROR and not self._recovers():
             return whole, True
-        failure = triage(self.subject, case, verdict, self)
-        return (
-            (shrink(self.subject, failure, self, _SHRINKING), True) if failure else (whole, False)
-        )
+        if failure := triage(self.subject, case, verdict, self):
+            return shrink(self.subject, failure, self, _SHRINKING), True
+        return whole, False
 
     def _recovers(self) -> bool:
         """Whether the kernel still runs. After a CUDA error every call of the process raises."""
         return self.passed is None or not self(self.passed).kind
 
     def _strictly(self, case: Case, label: str = "") -> Verdict:
+        """The verdict with no allowance made."""
         try:
             expectation = self.subject.expect(case, self.target)
             lowered = self.subject.lower(case, self.target)
@@ -94,12 +93,12 @@ class Trial:
             return Verdict(Outcome.INCONCLUSIVE, detail=str(reason))
 
     def _observe(self, case: Case, lowered: Lowered, label: str) -> Observation:
-        call, dtype = lowered.call, DTYPES[case.dtype]
+        call = lowered.call
         if Strided.of(case):  # a backward pass gets gradients with any strides too
             weights = (name for name in call.inputs if name not in case.operands)
             stepped = {n: call.inputs[n]._replace(presentation="stepped") for n in weights}
             call = call._replace(inputs=call.inputs | stepped)
-        wide = dtype.itemsize == (16 if dtype.kind == "c" else 8)
+        wide = case.dtype in ("float64", "int64", "uint64", "complex128")
         observation = self.host.observe(
             call, f"{label or 'opconform'}: {in_brief(case)}", wide=wide
         )

@@ -53,7 +53,8 @@ def tensors_of(framework: str) -> Tensors:
 def framework_of(value: object) -> str | None:
     """The framework whose tensor a value is, or an instance of a subclass of one."""
     packages = {each.__module__.partition(".")[0] for each in type(value).__mro__}
-    packages |= {"jax"} if "jaxlib" in packages else set()
+    if "jaxlib" in packages:
+        packages.add("jax")
     names = (name for name in FRAMEWORKS if name in packages)
     return next((name for name in names if isinstance(value, tensors_of(name).TYPES)), None)
 
