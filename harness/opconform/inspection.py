@@ -182,6 +182,7 @@ def spec_schema() -> dict[str, Any]:
 
 @np.errstate(all="ignore")
 def _try_case(op: Op, index: int) -> None:
+    """Lower one case for each dialect, and hold the reference's answer to its own bound."""
     case = op.draw(defaults.SEED, index)
     for dialect in op.spec.file.bindings:
         target, invalid = Target(dialect, DIALECTS[dialect].facts), Invalid.of(case)

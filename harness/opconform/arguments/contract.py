@@ -50,7 +50,7 @@ def _settled(spec: Spec, given: Mapping[str, Any], dtype: DType) -> dict[str, An
 
 
 @cache
-def _fixed(spec: Spec) -> tuple[Mapping[str, inspect.Parameter], dict[str, Any]]:
+def _parameters_and_constants(spec: Spec) -> tuple[Mapping[str, inspect.Parameter], dict[str, Any]]:
     """The reference's parameters, and what a default may assume of the entries."""
     lets = {n: e.let.constant for n, e in spec.file.draw.items() if isinstance(e, draws.LetDraw)}
     known = {name: value for name, value in lets.items() if value is not None}
@@ -74,14 +74,14 @@ def with_usual(spec: Spec, given: Mapping[str, Any], dtype: DType) -> dict[str, 
 
 
 def has_a_default(spec: Spec, name: str) -> bool:
-    parameter = _fixed(spec)[0].get(name)
+    parameter = _parameters_and_constants(spec)[0].get(name)
     stated = parameter is not None and parameter.default is not parameter.empty
     return stated or spec.file.draw[name].default is not None
 
 
 def default_of(spec: Spec, name: str, others: Mapping[str, Any], dtype: DType) -> Any:
     """The default of an argument that has one, beside the ``others`` that are known."""
-    (parameters, known), entry = _fixed(spec), spec.file.draw[name]
+    (parameters, known), entry = _parameters_and_constants(spec), spec.file.draw[name]
     scope = scope_of({**known, draws.CASE_DTYPE: dtype, **others})
     usual = None if entry.default else parameters[name].default
     # Another argument is at fault, and will be named; or it depends on what only helps to draw.

@@ -21,6 +21,9 @@ from opconform.spec.expression import Expression, free_names, scope_of
 from opconform.spec.spec import Spec, caps_work
 from opconform_reference.precision import DType
 
+# The progress of one check that passes. It outweighs any `Unlike.closeness` of one that fails.
+_STEP = 3
+
 
 @dataclass
 class Contradiction(Exception):
@@ -65,6 +68,7 @@ class _Way:
     _checking: str = ""
 
     def followed(self) -> dict[str, Any]:
+        """The arguments at its end. Raises `_Fork` at an open choice, or `Contradiction`."""
         # A later argument can settle a number on which an earlier one depends, hence two rounds.
         for name in [name for name in self.spec.arguments if name in self.arguments] * 2:
             self._checking = name
@@ -72,12 +76,12 @@ class _Way:
                 self.arguments[name] = self._checked(name, self.arguments[name])
             except Unlike as unlike:
                 raise self._contradiction(f"{name} {unlike}", unlike.closeness) from None
-            self._progress += 3
+            self._progress += _STEP
         rules = [each for each in self.spec.file.require if not caps_work(each)]
         for rule in (*rules, *self.spec.file.domain):
             if (holds := self._evaluated(rule)) is not ANYTHING and not holds:
                 raise self._contradiction(f"they must satisfy `{rule}`")
-            self._progress += 3
+            self._progress += _STEP
         found = {name: self._value(name) for name in self.spec.arguments}
         return {n: None if x is ANYTHING or isinstance(x, Unknown) else x for n, x in found.items()}
 
@@ -100,6 +104,7 @@ class _Way:
             return ANYTHING
 
     def _applies(self, name: str, entry: draws.Entry) -> bool:
+        """Whether an entry's ``when`` holds. If the arguments do not say, both ways are tried."""
         holds = ANYTHING if (name, "when") in self.chosen else True
         if entry.when and holds is True:
             holds = self._evaluated(entry.when)
@@ -132,6 +137,7 @@ class _Way:
         return matched(self._drawn(name, entry), value, self._numbers, exactly=False)
 
     def _only_helps(self, name: str) -> bool:
+        """Whether a name is that of an entry which is no argument."""
         return name in self.spec.file.draw and name not in self.spec.arguments
 
     def _same_size(self, what: str, wanted: Any, given: Any) -> None:
@@ -200,6 +206,7 @@ class _Way:
         return int(self._choose(key, range(least, draws.MAX_RANK + 1)))
 
     def _number(self, key: Key, entry: draws.Entry) -> Any:
+        """The number that the arguments have settled, held to its entry; or else an `Unknown`."""
         if key not in self._numbers:
             return Unknown(int, key)
         number, (name, position) = self._numbers[key], key

@@ -62,11 +62,8 @@ def _converted(wanted: Any, given: Any) -> Any:
         if kind is None:
             return given
         if issubclass(kind, float | np.floating):
-            return (
-                _single(given)
-                if isinstance(wanted, Unknown) or _is_single(wanted)
-                else float(given)
-            )
+            in_float32 = isinstance(wanted, Unknown) or _single(wanted) == wanted
+            return _single(given) if in_float32 else float(given)
         fits = -(2**63) <= given < 2**63 or given == wanted  # as the largest uint64 may be
         return int(given) if given % 1 == 0 and fits else None
     return given if isinstance(given, np.dtype if isinstance(wanted, np.dtype) else kind) else None
@@ -77,10 +74,6 @@ def _single(number: float) -> float:
     with np.errstate(all="ignore"):
         rounded = float(np.float32(number))
     return rounded if math.isclose(rounded, number, rel_tol=2**-23) else float(number)
-
-
-def _is_single(number: float) -> bool:
-    return _single(number) == number
 
 
 def _instead(wanted: Any, given: Any) -> str:

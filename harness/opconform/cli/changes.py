@@ -7,14 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from opconform.cli.terminal import (
-    FINDING_COLUMNS,
-    finding_row,
-    show_error,
-    show_findings,
-    show_rows,
-    worse_rows,
-)
+from opconform.cli.terminal import show_error, show_rows, worse_rows
 from opconform.text import counted, one_line
 
 if TYPE_CHECKING:
@@ -23,12 +16,13 @@ if TYPE_CHECKING:
 DIFF_FORMAT = 2
 
 _CELL = ("backend", "op", "dtype")
+_COLUMNS = ("id", "kind", "op", "backend", "dtype", "trigger")
 _FIELDS = ("id", *_CELL, "kind", "trigger", "symptom", "severity", "status", "cases", "detail")
 
 
 def diff_document(diff: RunDiff) -> dict[str, Any]:
     def fields(finding: Finding) -> dict[str, Any]:
-        return finding_row(finding, _FIELDS)
+        return _row(finding, _FIELDS)
 
     return {
         "format": DIFF_FORMAT,
@@ -47,22 +41,22 @@ def diff_document(diff: RunDiff) -> dict[str, Any]:
 
 
 def show_diff(diff: RunDiff) -> None:
-    columns = (*FINDING_COLUMNS, "symptom", "severity")
+    columns = (*_COLUMNS, "symptom", "severity")
     changed = [
-        finding_row(new, ("id", "op", "backend", "dtype", "trigger"))
+        _row(new, ("id", "op", "backend", "dtype", "trigger"))
         | {"was": _manner(old), "is": _manner(new)}
         for old, new in diff.changed
     ]
     tables = {
         "Worse": worse_rows(diff.regressions),
-        "New": [finding_row(each, (*columns, "status")) for each in diff.new],
+        "New": [_row(each, (*columns, "status")) for each in diff.new],
         "Support lost": _cells(diff.support_lost),
         "Changed": changed,
-        "Regressed": [finding_row(each, columns) for each in diff.regressed],
-        "Discovered": [finding_row(each, columns) for each in diff.discovered],
-        "Fixed": [finding_row(each, columns) for each in diff.fixed],
+        "Regressed": [_row(each, columns) for each in diff.regressed],
+        "Discovered": [_row(each, columns) for each in diff.discovered],
+        "Fixed": [_row(each, columns) for each in diff.fixed],
         "Support gained": _cells(diff.support_gained),
-        "Not seen again": [finding_row(each, columns) for each in diff.unseen],
+        "Not seen again": [_row(each, columns) for each in diff.unseen],
     }
     if not any(tables.values()):
         print("Nothing is known to have changed.\n")
@@ -78,7 +72,8 @@ def show_diff(diff: RunDiff) -> None:
 def show_update(update: BaselineUpdate, file: Path) -> None:
     if update.removed:
         print("Fixed or stale, and removed:")
-        show_findings(update.removed, (*FINDING_COLUMNS, "issue", "note"))
+        columns = (*_COLUMNS, "issue", "note")
+        show_rows(columns, [_row(each, columns) for each in update.removed])
         print()
     print(
         f"{file} holds {counted(update.findings, 'finding')}: {len(update.added):,} added, "
@@ -97,9 +92,13 @@ def show_update(update: BaselineUpdate, file: Path) -> None:
         print(one_line(f"The run is incomplete: {'; '.join(update.incomplete)}."))
 
 
+def _row(finding: Finding, columns: Sequence[str]) -> dict[str, Any]:
+    return {name: getattr(finding, name) for name in columns}
+
+
 def _manner(finding: Finding) -> str:
-    flaky = " (flaky)" * (finding.status == "flaky")
-    return f"{finding.kind} {finding.symptom}".strip() + flaky
+    manner = f"{finding.kind} {finding.symptom}".strip()
+    return f"{manner} (flaky)" if finding.status == "flaky" else manner
 
 
 def _cells(cells: Sequence[tuple[str, str, str]]) -> list[dict[str, str]]:

@@ -7,13 +7,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from opconform.cli.terminal import show_rows
+from opconform.cli.terminal import MOST_ROWS, show_rows
 from opconform.text import counted, one_line
 
 if TYPE_CHECKING:
     from opconform import BisectResult, CachedRelease, CaseResult, NodeResult, ReplayResult
-
-_MOST_ROWS = 10
 
 
 def _show_verdict(result: ReplayResult | CaseResult) -> None:
@@ -61,7 +59,7 @@ def _show_nodes(nodes: Sequence[NodeResult]) -> None:
     if wrong := [asdict(node) | {"wrong node": node.name} for node in nodes if node.kind]:
         grave = [each for each in wrong if each["kind"] != "accuracy"]
         slight = [each | {"kind": "minor"} for each in wrong if each["kind"] == "accuracy"]
-        show_rows(["wrong node", "operator", "kind", "detail"], grave + slight[:_MOST_ROWS])
+        show_rows(["wrong node", "operator", "kind", "detail"], grave + slight[:MOST_ROWS])
         print()
 
 

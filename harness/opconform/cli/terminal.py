@@ -19,11 +19,9 @@ from opconform.model.vocabulary import Status
 from opconform.text import counted, one_line
 
 if TYPE_CHECKING:
-    from opconform import Defect, Finding, Regression, RunResult, Site
+    from opconform import Defect, Regression, RunResult, Site
 
-FINDING_COLUMNS = ("id", "kind", "op", "backend", "dtype", "trigger")
-
-_MOST_ROWS = 10
+MOST_ROWS = 10
 _LONGEST_STEP = 200
 _STARTING = "Starting the backends"
 
@@ -106,25 +104,27 @@ def _cell(value: object) -> str:
 def show_run(result: RunResult) -> None:
     from opconform.report import regressions, totals  # noqa: PLC0415 (slow to import)
 
-    others = totals.other_checks(result)
-    for rows in (totals.executed(result), others):
-        if rows is not others or any(n for row in rows for n in list(row.values())[1:]):
-            print()
-            show_rows(list(rows[0]), rows)
+    executed, others = totals.executed(result), totals.other_checks(result)
+    print()
+    show_rows(list(executed[0]), executed)
+    if any(count for row in others for name, count in row.items() if name != "backend"):
+        print()
+        show_rows(list(others[0]), others)
     if starved := totals.lack_of_memory(result):
         print(f"\n{starved}")
     if worse := worse_rows(result.regressions):
         print(f"\n{counted(sum(row['cases'] for row in worse), 'case')} got worse:")
-        show_rows(list(worse[0]), worse[:_MOST_ROWS])
+        show_rows(list(worse[0]), worse[:MOST_ROWS])
     if bisect := regressions.bisect_command(result, result.folder):
         print(f"\nTo find the release that did it: {bisect}")
     _show_gravest(result)
-    for error in result.harness_errors[:_MOST_ROWS]:
+    for error in result.harness_errors[:MOST_ROWS]:
         show_error(one_line(error.message))
     if result.incomplete:
         show_error(f"the run is incomplete: {'; '.join(result.incomplete)}")
-    for doubt in (each for each in result.doubts if each not in result.incomplete):
-        print(f"\nBesides, {one_line(doubt)}")
+    for doubt in result.doubts:
+        if doubt not in result.incomplete:
+            print(f"\nBesides, {one_line(doubt)}")
     print(f"\n{totals.headline(result).capitalize()}. Open {result.folder / 'report.html'}")
     worst_first = (f for each in result.defects for f in each.findings if f.fails(result.fail_on))
     scripts = (result.folder / "findings" / f"{finding.id}.py" for finding in worst_first)
@@ -151,7 +151,7 @@ def _show_gravest(result: RunResult) -> None:
     defects = [each for each in result.defects if each.status is not Status.KNOWN]
     if defects:
         print()
-        rows = list(map(_defect_row, defects[:_MOST_ROWS]))
+        rows = list(map(_defect_row, defects[:MOST_ROWS]))
         show_rows([name for name in rows[0] if any(row[name] for row in rows)], rows)
     if known := sum(each.already_known for each in defects):
         print(f"\nopconform has seen {known:,} of {counted(len(defects), 'defect')} before.")
@@ -169,11 +169,3 @@ def _defect_row(defect: Defect) -> dict[str, Any]:
         "finding": shown.id,
         "issue": defect.issue,
     }
-
-
-def finding_row(finding: Finding, columns: Sequence[str]) -> dict[str, Any]:
-    return {name: getattr(finding, name) for name in columns}
-
-
-def show_findings(findings: Sequence[Finding], columns: Sequence[str]) -> None:
-    show_rows(columns, [finding_row(each, columns) for each in findings])

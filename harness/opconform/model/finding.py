@@ -99,6 +99,7 @@ class Finding:
 
 
 def most_urgent_first(finding: Finding) -> tuple[object, ...]:
+    """A sort key: by status, then by kind, then by where the finding is."""
     place = (
         finding.op,
         finding.form,

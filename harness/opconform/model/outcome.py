@@ -125,6 +125,7 @@ def read_outcomes(text: str) -> list[CaseOutcome]:
 
 @lru_cache(4096)
 def _failure(word: str) -> CaseOutcome:
+    """Decode a failure such as ``(~!value number->nan -3 12)``. It may have only a kind."""
     kind, symptom, error, wrong = [*word.strip("()~!").split(" "), "", "", ""][:4]
     invalid, unstable = "!" in word[:3], "~" in word[:2]
     size = int(error or 0), int(wrong or 0)

@@ -18,6 +18,7 @@ class RandomSource:
     def __init__(self, *key: object) -> None:
         bits = np.random.PCG64(_Digest(key))  # type: ignore[arg-type]
         self.rng = rng = np.random.Generator(bits)
+        # In batches, since a call of NumPy costs far more than a number.
         self._random: Callable[[], float] = chain.from_iterable(
             iter(lambda: rng.random(24).tolist(), None)
         ).__next__

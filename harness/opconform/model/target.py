@@ -46,6 +46,7 @@ class Budget:
         return self.share == 1 and not self.dear
 
     def for_a_slow_op(self) -> "Budget":
+        """The far smaller budget of an op whose spec calls it slow in the task's dialect."""
         if self.share == 1:
             return Budget(0.016, 4, least=16, dear=self.dear)
         return replace(self, share=self.share / 20, shrinking=min(self.shrinking, 4), least=6)

@@ -33,6 +33,8 @@ class Tests(pytest.Collector):
 
 
 class OpTest(pytest.Item):
+    """The test of one op on one backend. Findings that do not fail it make it an xfail."""
+
     parent: Tests
 
     def __init__(self, *, op: str, backend: str, **more: Any) -> None:
@@ -60,7 +62,8 @@ class OpTest(pytest.Item):
             ]
             lines += [f"{each.status}: {_spelled(each)}: {each.detail}" for each in failing]
             lines += [f"harness error: {error.message}" for error in errors]
-            lines += [f"Reproducers are in {result.folder / 'findings'}"] * bool(failing)
+            if failing:
+                lines.append(f"Reproducers are in {result.folder / 'findings'}")
             pytest.fail("\n".join(map(one_line, lines)), pytrace=False)
         for finding in found:
             if finding.status in _WARNED:
@@ -88,5 +91,6 @@ def _spelled(finding: Finding) -> str:
 
 def _reason(findings: Sequence[Finding]) -> str:
     reasons = [f"{each.status}: {_spelled(each)}" for each in findings[:_MOST_REASONS]]
-    more = len(findings) - len(reasons)
-    return one_line("; ".join(reasons + [f"and {more} more"] * bool(more)))
+    if more := len(findings) - len(reasons):
+        reasons.append(f"and {more} more")
+    return one_line("; ".join(reasons))
