@@ -47,6 +47,16 @@ def test_a_model_of_which_no_node_was_checked_does_not_pass(check, capsys, body,
     assert opconform.replay(result.file).exit_code == 125
 
 
+@pytest.mark.parametrize("node", ["ReduceSum<keepdims = 0>(x)", 'Einsum<equation = "ij->">(x)'])
+def test_a_node_whose_bound_accepts_nearly_anything_is_not_checked(check, node):
+    x = np.random.default_rng(0).standard_normal((500, 600), np.float32)
+    body = f"total = {node} y = Add(x, total)"
+    cancelling = check(body, x)
+    assert (cancelling.exit_code, cancelling.checked) == (0, 0.5)
+    assert cancelling.nodes[0].detail.startswith("the error bound for 300,000 terms is too wide")
+    assert check(body, abs(x)).checked == 1
+
+
 @pytest.mark.long
 def test_a_replay_passes_only_if_the_node_that_was_wrong_is_checked(check):
     result = check("[odd] h = com.microsoft.Trilu(x) y = Neg(h)", np.ones((3, 3), "f4"))

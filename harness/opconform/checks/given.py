@@ -10,7 +10,7 @@ from opconform.backends.memory import SHARE_OF_FREE, free_memory
 from opconform.backends.process import Worker
 from opconform.checks.exports import ExportCheck
 from opconform.checks.observations import verdict_on
-from opconform.checks.pieces import Judged, Share, in_pieces
+from opconform.checks.pieces import Judged, Share, in_pieces, masking_vacuous
 from opconform.checks.values import ValueCheck
 from opconform.errors import SpecError
 from opconform.model.case import Case
@@ -21,7 +21,7 @@ from opconform.oracle.comparison import compare
 from opconform.oracle.expectation import Expectation
 from opconform.oracle.verdict import Verdict
 from opconform.subjects.op.given import GivenOp, flat, piece
-from opconform.subjects.op.long_sums import vacuous, with_exact_sums
+from opconform.subjects.op.long_sums import with_exact_sums
 from opconform.subjects.op.reference import expectation_of
 from opconform.subjects.windows import arguments_of, pieces
 from opconform_reference.answer import Array
@@ -32,7 +32,11 @@ T = TypeVar("T")
 SECONDS = 20.0
 # From this estimate on a call is large, and gets more time and memory than a drawn one.
 _LARGE = 0.1
-_PATIENCE = 590
+_PATIENCE = 590  # seconds, on top of the worker's own time limit
+# If nothing is told of a sum of more terms, its bound is taken to be the reason.
+_LONG_SUM = 2**16
+# The search for a piece that may raise has this many times as long, so that it seldom skips any.
+_SEARCH_TIME = 15
 
 
 def judged_in_pieces(
@@ -54,17 +58,14 @@ def judged_in_pieces(
         own = piece(case, arguments) if workload.cuts else case
         expectation = expectation_of(op.spec, own, target)
         kept, verdict = judge(own, results, expectation)
-        if verdict.outcome is Outcome.PASSED:
-            verdict = replace(verdict, masked=verdict.masked + vacuous(expectation, terms))
-        return kept, verdict
+        return kept, masking_vacuous(verdict, expectation, terms)
 
     found = in_pieces(workload, flat(case), outputs, of_a_piece, seconds)
     if found.verdict.kind or found.share.checked or not found.share.size:
         return found
-    why = found.verdict.detail
-    if found.verdict.outcome is Outcome.PASSED or terms > 2**16:
-        why = f"the error bound for {terms:,} terms is too wide to tell anything"
-    return replace(found, verdict=replace(found.verdict, outcome=Outcome.INCONCLUSIVE, detail=why))
+    if found.verdict.outcome is Outcome.PASSED or terms > _LONG_SUM:
+        return found.too_wide(terms)
+    return replace(found, verdict=replace(found.verdict, outcome=Outcome.INCONCLUSIVE))
 
 
 class GivenCheck(ValueCheck):
@@ -138,7 +139,7 @@ class GivenCheck(ValueCheck):
         workload = self.subject.workload(case)
         if not workload.cuts or self.subject.division(case).addends:
             return None
-        chosen = pieces(workload, 15 * SECONDS)
+        chosen = pieces(workload, _SEARCH_TIME * SECONDS)
         cases = (piece(case, arguments_of(workload.cuts, each, flat(case))) for each in chosen)
         found = (expectation_of(self.subject.spec, each, self.target) for each in cases)
         return next((each for each in found if each.may_raise), None)
@@ -149,4 +150,5 @@ class _GivenExportCheck(GivenCheck, ExportCheck):
 
 
 def given_check(subject: GivenOp, worker: Worker) -> GivenCheck:
+    """The check of a user's own call on a backend."""
     return (_GivenExportCheck if worker.backend.exports_to else GivenCheck)(subject, worker)

@@ -9,7 +9,7 @@ from opconform_specs.onnx_nodes.losses import may_clamp
 from opconform_specs.onnx_nodes.pieces import division_of
 
 from opconform.checks.observations import verdict_on
-from opconform.checks.pieces import in_pieces
+from opconform.checks.pieces import in_pieces, masking_vacuous
 from opconform.model.observation import Returned
 from opconform.model.target import Target
 from opconform.model.vocabulary import OF_VALUES, Outcome
@@ -57,25 +57,36 @@ def _in_pieces(
 ) -> tuple[NodeCase, Verdict]:
     step, arguments = ran.step, {str(n): x for n, x in enumerate(inputs)}
     selecting = step.operator in rounding.SELECTING
+    terms = _terms(step.operator, [x for x in inputs if x is not None], seen.outputs[0])
 
     def judge(piece: Arguments, outputs: list[Array]) -> tuple[NodeCase, Verdict]:
         if outputs[0].size > MAX_GIVEN_ELEMENTS and not selecting:
             raise NotCovered(f"its result has more than {MAX_GIVEN_ELEMENTS:,} elements")
         own = list(piece.values())
         reading = read_node(step, own, target, catalogue)
-        outputs = [outputs[n] for n in reading.defined or range(len(outputs))]
-        verdict = verdict_on(replace(seen, outputs=outputs), reading.expectation)
+        defined = [outputs[n] for n in reading.defined or range(len(outputs))]
+        verdict = verdict_on(replace(seen, outputs=defined), reading.expectation)
         if verdict.kind in OF_VALUES and (
             why := may_clamp(target.facts["backend"], step.operator, own)
         ):
-            verdict = Verdict(Outcome.INCONCLUSIVE, detail=why)
-        elif verdict.empty:
-            verdict = Verdict(Outcome.INCONCLUSIVE, detail="its result has no elements")
-        return reading, verdict
+            return reading, Verdict(Outcome.INCONCLUSIVE, detail=why)
+        if verdict.empty:
+            return reading, Verdict(Outcome.INCONCLUSIVE, detail="its result has no elements")
+        left_out = sum(y.size for y in outputs) - sum(y.size for y in defined)
+        verdict = replace(verdict, masked=verdict.masked + left_out)
+        return reading, masking_vacuous(verdict, reading.expectation, terms)
 
     workload = Workload.of(division_of(step, inputs, seen.outputs), arguments, exact=selecting)
     seconds = SECONDS if step.operator in rounding.MULTIPLYING else math.inf
     found = in_pieces(workload, arguments, seen.outputs, judge, seconds)
-    if found.share.outside and found.verdict.outcome is Outcome.PASSED:
-        return found.kept, replace(found.verdict, detail=str(found.share))
-    return found.kept, found.verdict
+    if found.verdict.outcome is not Outcome.PASSED or found.share.checked == found.share.size:
+        return found.kept, found.verdict
+    if not found.share.checked:
+        return found.kept, found.too_wide(terms).verdict
+    return found.kept, replace(found.verdict, detail=str(found.share))
+
+
+def _terms(operator: str, tensors: list[Array], result: Array) -> int:
+    """About how many numbers a node adds up for one element, along however many axes."""
+    per_result = max((x.size for x in tensors), default=0) // max(result.size, 1)
+    return max(round(rounding.terms(operator, tensors, result)), per_result)

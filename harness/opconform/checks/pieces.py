@@ -11,7 +11,9 @@ from opconform_specs.divisions.division import Arguments, Cut
 from opconform.checks.gravity import graver
 from opconform.checks.wrong_element import wrong_element
 from opconform.model.vocabulary import OF_VALUES, Kind, Outcome
+from opconform.oracle.expectation import Expectation
 from opconform.oracle.verdict import Verdict
+from opconform.subjects.op.long_sums import vacuous
 from opconform.subjects.windows import Piece, Workload, arguments_of, pieces
 from opconform.text import counted
 from opconform_reference.answer import Array
@@ -32,7 +34,8 @@ class Share:
 
     def __str__(self) -> str:
         if self.checked == self.size:
-            return f"checked {'all ' * (self.size > 1)}{counted(self.size, 'element')}"
+            elements = counted(self.size, "element")
+            return f"checked all {elements}" if self.size > 1 else f"checked {elements}"
         # Rounded down, so that nearly all is not given as all.
         percent = 10_000 * self.checked // self.size / 100
         text = f"checked {self.checked:,} of {counted(self.size, 'element')} ({percent:g}%)"
@@ -51,6 +54,19 @@ class Judged(Generic[T]):
     verdict: Verdict
     share: Share
 
+    def too_wide(self, terms: int) -> "Judged[T]":
+        """The same with no verdict, since the bound of a long sum has left nothing to check."""
+        why = f"the error bound for {terms:,} terms is too wide to tell anything"
+        verdict = replace(self.verdict, outcome=Outcome.INCONCLUSIVE, detail=why)
+        return replace(self, verdict=verdict)
+
+
+def masking_vacuous(verdict: Verdict, expectation: Expectation, terms: int) -> Verdict:
+    """The verdict, in which a pass masks the elements whose bound accepts nearly anything."""
+    if verdict.outcome is not Outcome.PASSED:
+        return verdict
+    return replace(verdict, masked=verdict.masked + vacuous(expectation, terms))
+
 
 def in_pieces(
     workload: Workload,
@@ -63,12 +79,13 @@ def in_pieces(
 
     The results must have the lengths of the cuts. A pass counts for more than no verdict.
     """
-    cuts, chosen = workload.cuts, ((each, True) for each in pieces(workload, seconds))
-    wanted = _not_finite(cuts, arguments, outputs)
-    thinned = workload.seconds(workload.lengths) > seconds
+    cuts, in_windows = workload.cuts, workload.seconds(workload.lengths) > seconds
+    chosen = ((each, True) for each in pieces(workload, seconds))
+    # These may lie in a window too, so they do not count towards the share.
+    further = _not_finite(cuts, arguments, outputs) if in_windows else ()
     found: tuple[T, Verdict] | None = None
     checked = reached = 0
-    for piece, counts in chain(chosen, ((each, False) for each in (wanted if thinned else ()))):
+    for piece, counts in chain(chosen, ((each, False) for each in further)):
         own = [_part_of(y, cuts, piece) for y in outputs]
         kept, verdict = judge(arguments_of(cuts, piece, arguments), own)
         if counts:
