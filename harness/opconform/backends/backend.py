@@ -89,12 +89,15 @@ class Backend:
 
     def task_for(self, check: CheckName) -> Task:
         """The task that runs the subjects of a check."""
+        task = self.run
         if check is CheckName.SCALE:  # whose few cases are dear on any backend
-            share = min(self.run.budget.share * 8, 1) if self.run.budget.share > 0.02 else 0.1
-            budget = Budget(share, min(self.run.budget.shrinking, 24), least=8, dear=True)
-            return replace(self.run, budget=budget, batching=None, pack=None)
-        own = {CheckName.GRAPHS: self.graphs} | dict.fromkeys(DERIVED, self.derived)
-        task = own.get(check) or self.run
+            share = min(task.budget.share * 8, 1) if task.budget.share > 0.02 else 0.1
+            budget = Budget(share, min(task.budget.shrinking, 24), least=8, dear=True)
+            return replace(task, budget=budget, batching=None, pack=None)
+        if check is CheckName.GRAPHS:
+            task = self.graphs or task
+        elif check in DERIVED:
+            task = self.derived or task
         if check is CheckName.FORMS and not task.budget.quick:  # an op has many more such cases
             return replace(task, budget=replace(task.budget, share=task.budget.share / 6))
         return task

@@ -11,7 +11,7 @@ from opconform.model.observation import Died, Hung, Observation, Raised, Refused
 from opconform.worker.protocol import Call, Tensor
 
 # Calls are packed while there is less than one refusal for so many others.
-_REFUSAL = 6
+_COST_OF_A_REFUSAL = 6
 
 # For each call its own observation, or None if it was in a model that gave no result; and then the
 # observation of that model. The list ends early after a crash or a hang of one call.
@@ -34,7 +34,8 @@ class Batcher:
             pack = list(takewhile(self._is_likely_taken, rest[: self._task.pack])) or rest[:1]
             observed += (answers := self._as_one(pack, valid=valid))
             for call, each in zip(pack, answers, strict=False):
-                self._credit[_dtypes_of(call)] += -_REFUSAL if isinstance(each, Refused) else 1
+                refused = isinstance(each, Refused)
+                self._credit[_dtypes_of(call)] += -_COST_OF_A_REFUSAL if refused else 1
             if len(answers) < len(pack) or isinstance(answers[-1], Died | Hung):
                 break
         return observed
@@ -46,7 +47,7 @@ class Batcher:
     def _as_one(self, calls: Sequence[Call], *, valid: bool) -> list[Observation]:
         if self._task.batching == "compiled" and calls:
             return run_halving(calls, self._compiled, valid=valid)
-        if self._task.batching == "joined" and valid and calls[1:]:
+        if self._task.batching == "joined" and valid and len(calls) > 1:
             return run_halving(calls, self._joiner.attempt)
         return self._alone(calls, valid=valid)
 

@@ -51,10 +51,11 @@ def make_call(
     # Our own expressions never see an extreme number, with which they might never end.
     seen = case if extreme else called
     parts = _computed_parts(template, scope_for(seen, target)) if template.computed else {}
-    for name, expression in template.computed.items() if extreme else ():
-        for argument in free_names(expression.tree):
-            if extreme and argument in extreme.changes:
-                parts[name] = replaced(parts[name], extreme.changes[argument])
+    if extreme:
+        for name, expression in template.computed.items():
+            for argument in free_names(expression.tree):
+                if argument in extreme.changes:
+                    parts[name] = replaced(parts[name], extreme.changes[argument])
     return filled(template, called, parts, types)
 
 

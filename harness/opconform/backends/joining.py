@@ -27,19 +27,19 @@ class Joiner:
 
         def alone(positions: list[int]) -> None:
             nonlocal end
-            for i, observed in zip(
-                positions, self._run([calls[i] for i in positions]), strict=False
-            ):
+            answers = self._run([calls[i] for i in positions])
+            for i, observed in zip(positions, answers, strict=False):
                 found[i], returned = observed, isinstance(observed, Returned)
                 self._returns[classes[i]] = returned and self._returns.get(classes[i], True)
-                end = i + 1 if isinstance(observed, Died | Hung) else end
+                if isinstance(observed, Died | Hung):
+                    end = i + 1
 
         def waiting() -> list[int]:
             return [i for i in range(end) if i not in found]
 
         alone(sorted(classes.index(each) for each in set(classes) - self._returns.keys()))
         chosen = [i for i in waiting() if self._returns[classes[i]] and is_small(calls[i])]
-        chosen = chosen if chosen[1:] else []
+        chosen = chosen if len(chosen) > 1 else []
         together = [calls[i] for i in chosen]
         whole = self._run([joined(together)])[0] if together else None
         if isinstance(whole, Returned):
@@ -69,9 +69,8 @@ def _class_of(call: Call) -> Hashable:
 
 def is_small(call: Call) -> bool:
     """Whether a call is small enough to join, as a joined graph has one call's time limit."""
-    return (
-        sum(x.array.size for x in (*call.inputs.values(), *call.values.values())) < _MOST_ELEMENTS
-    )
+    tensors = (*call.inputs.values(), *call.values.values())
+    return sum(x.array.size for x in tensors) < _MOST_ELEMENTS
 
 
 def parts_of(whole: Returned, calls: Sequence[Call]) -> list[Returned]:

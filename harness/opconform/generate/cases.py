@@ -26,6 +26,7 @@ from opconform_reference.answer import Array
 _ATTEMPTS_IN_STRATUM = 12
 _ATTEMPTS_WHEN_LONG = 6
 _ATTEMPTS_FOR_TERMS = 40
+_ATTEMPTS_WHEN_SMALL = 29
 _ATTEMPTS = 2000
 _MOST_WASTED_ELEMENTS = 8 * draws.MAX_ELEMENTS
 _SHORTER = (ShapeClass.THREADED, ShapeClass.PAGE, ShapeClass.LONG)
@@ -60,7 +61,9 @@ def draw_in(spec: Spec, seed: int, stratum: Stratum, random: RandomSource) -> tu
         try:
             return drawing.draw(terms), stratum
         except Unsatisfied as unsatisfied:
-            wasted, misses = wasted + drawing.elements * (not terms), misses + 1
+            misses += 1
+            if not terms:
+                wasted += drawing.elements
             if misses == _ATTEMPTS or wasted > _MOST_WASTED_ELEMENTS:
                 raise SpecError(f"{unsatisfied} in {misses} draws of {stratum.dtype}") from None
             if stratum.shape is ShapeClass.EMPTY:  # the spec may allow the zero on another axis
@@ -94,10 +97,10 @@ def _shapes_to_try(stratum: Stratum, random: RandomSource) -> Iterator[ShapeClas
     """The shape classes to try after a miss: the stratum's, shorter long ones, small, then any."""
     own = _ATTEMPTS_FOR_TERMS if stratum.many_terms else _ATTEMPTS_IN_STRATUM
     yield from repeat(stratum.shape, own - 1)
-    for shorter in _SHORTER if stratum.shape.is_long else ():
-        if shorter.lengths < stratum.shape.lengths:
+    for shorter in _SHORTER:
+        if stratum.shape.is_long and shorter.lengths < stratum.shape.lengths:
             yield from repeat(shorter, _ATTEMPTS_WHEN_LONG)
-    yield from repeat(ShapeClass.SMALL, 29)
+    yield from repeat(ShapeClass.SMALL, _ATTEMPTS_WHEN_SMALL)
     while True:
         yield random.one_of(_CHEAP_SHAPES)
 
@@ -134,7 +137,11 @@ def _options(spec: Spec, seed: int, stratum: Stratum, random: RandomSource) -> d
         return dict.fromkeys(enums, 0)
     block, step = divmod(stratum.visit, 4)
     if step == 3:
-        return {name: random.between(0, n - 1) * random.chance(0.4) for name, n in enums.items()}
+        chosen = {}
+        for name, count in enums.items():
+            position = random.between(0, count - 1)
+            chosen[name] = position if random.chance(0.4) else 0
+        return chosen
     walked = options_at(tuple(enums.values()), 3 * block + step, spec.op, seed, stratum.dtype)
     return dict(zip(enums, walked, strict=True))
 

@@ -56,8 +56,10 @@ def meeting_the_attributes(spec: Spec, case: Case, random: RandomSource) -> dict
     """Operands of which a quarter equals an attribute, as that may be a threshold or a bound."""
     given = (value if isinstance(value, list) else [value] for value in case.arguments.values())
     numbers = np.array([n for items in given for n in items if type(n) in (int, float)], float)
+    if not numbers.size:
+        return {}
     changed = {}
-    for name, array in spec.free_operands(case).items() if numbers.size else ():
+    for name, array in spec.free_operands(case).items():
         picks = np.asarray(random.rng.random(array.shape) * 4 * numbers.size).astype(np.intp)
         met = np.asarray(numbers[picks % numbers.size]).astype(array.dtype)
         changed[name] = np.where((picks < numbers.size) & np.isfinite(array), met, array)

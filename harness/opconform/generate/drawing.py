@@ -155,7 +155,7 @@ class Drawing:
         count = self._number(f"{name}#", entry.count[0], most, 0 if random.chance(0.06) else usual)
         order = [random.between(0, rank - 1) for _ in range(count)]
         order = order if entry.repeat else random.shuffled(range(rank))
-        proposed = [axis - rank * random.chance(0.4) for axis in order]
+        proposed = [axis - rank if random.chance(0.4) else axis for axis in order]
         axes = self._fit(name, Role.NUMBER, [(-rank, rank - 1)] * count, proposed)
         return axes if entry.repeat else list({axis % rank: axis for axis in axes}.values())
 

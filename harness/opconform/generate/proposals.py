@@ -30,9 +30,9 @@ class Proposals:
     options: Mapping[str, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._phase = self.random.between(0, 2**48)
+        self._phase = self.random.between(0, 2**48)  # a random number that all operands share
         self.rng = self.random.rng
-        self._role = 0
+        self._role = 0  # how many tensors have been filled
         self._lengths: tuple[int, ...] = ()
 
     def recorded(self, key: str) -> tuple[int, ...] | None:
@@ -62,7 +62,7 @@ class Proposals:
             if kind is ShapeClass.SCALAR or (modest and random.chance(0.5)):
                 size = 1
             elif (kind is ShapeClass.BLOCKS and random.chance(0.4)) or (
-                kind.lengths and name == self.focus and position == self._edge(len(bounds))
+                kind.lengths and name == self.focus and position == self._phase % len(bounds)
             ):
                 size = shapes.edge_length(random, kind, high)
             sizes.append(size)
@@ -125,9 +125,6 @@ class Proposals:
             return True
         short = self.stratum.shape in (ShapeClass.SMALL, ShapeClass.VECTOR, ShapeClass.SCALAR)
         return short and self.stratum.values != PLAIN and self.random.chance(0.3)
-
-    def _edge(self, count: int) -> int:
-        return self._phase % count
 
 
 class RecordedProposals(Proposals):

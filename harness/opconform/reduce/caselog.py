@@ -20,7 +20,7 @@ class CaseLog:
         recorded: The outcomes in the baseline.
         against: The outcomes on the old build, of the failing cases that were put to it.
         batches: The cases that were run, as they were sent.
-        sizes: Those of the cases that were run.
+        sizes: The size of each case that was run.
         measures: Of each failing case, as triage left it.
         without_a_digit: The cases that lose all the accuracy of some value, as they were drawn.
         findings: The id of the finding that each failing case belongs to.
@@ -46,6 +46,7 @@ class CaseLog:
         return case if self.outcomes[key].invalid else valid_call(case)
 
     def before(self, key: CaseKey) -> CaseOutcome:
+        """The outcome on the old build, or else in the baseline."""
         return self.against.get(key) or self.recorded.get(key, NOT_RUN)
 
     def unrecorded(self, keys: Iterable[CaseKey]) -> list[CaseKey]:

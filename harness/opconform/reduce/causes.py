@@ -45,16 +45,18 @@ def causes_in(group: FailureGroup, log: CaseLog) -> list[Cause]:
     """The causes of a group that has several, or else nothing."""
     kind, subject = group.failure.verdict.kind, log.check.subject
     measures = {key: log.measures[key] for key in group.keys}
-    classes = _by_sign(measures, 1 if kind is Kind.ERROR else _LEAST_CASES)
+    classes = _by_signature(measures, 1 if kind is Kind.ERROR else _LEAST_CASES)
     covered = sum(map(len, classes.values())) >= _COVERED * len(measures)
     few = covered and len(classes) <= _MOST_PATTERNS
     pairs = combinations(classes, 2)
     if len(classes) > 1 and (kind is Kind.ERROR or (few and all(starmap(conflicting, pairs)))):
 
-        def showing(sign: str) -> Callable[[Case, Verdict], bool]:
-            return lambda case, verdict: sign in measure(subject, case, verdict).signs
+        def showing(signature: str) -> Callable[[Case, Verdict], bool]:
+            return lambda case, verdict: signature in measure(subject, case, verdict).signatures
 
-        return [Cause(_word(sign), keys, showing(sign)) for sign, keys in classes.items()]
+        return [
+            Cause(_word(signature), keys, showing(signature)) for signature, keys in classes.items()
+        ]
     return (_by_error(measures, subject) or _by_size(group, log)) if kind in OF_VALUES else []
 
 
@@ -73,30 +75,31 @@ def _by_error(measures: Mapping[CaseKey, Measure], subject: Subject) -> list[Cau
 
 def pattern_of(measures: Mapping[CaseKey, Measure]) -> str:
     """The one pattern that the wrong values of nearly all these cases have, if there is one."""
-    for sign, keys in _by_sign(measures, _LEAST_CASES).items():
-        return sign if len(keys) >= _COVERED * len(measures) else ""
-    return ""
+    commonest, keys = next(iter(_by_signature(measures, _LEAST_CASES).items()), ("", []))
+    return commonest if len(keys) >= _COVERED * len(measures) else ""
 
 
-def _by_sign(measures: Mapping[CaseKey, Measure], least: int) -> dict[str, list[CaseKey]]:
-    """The cases by the commonest sign that each has, for the signs that ``least`` values share."""
+def _by_signature(measures: Mapping[CaseKey, Measure], least: int) -> dict[str, list[CaseKey]]:
+    """The cases by the commonest signature that each has, of those that ``least`` values share."""
     classes, left = dict[str, list[CaseKey]](), dict(measures)
     while True:
         having = defaultdict(list)
         for key, each in left.items():
-            for sign in sorted(each.signs):
-                having[sign].append(key)
-        shared = {sign: len({left[key].right for key in keys}) for sign, keys in having.items()}
-        sign = max(shared, key=lambda each: (shared[each], len(having[each])), default="")
-        if shared.get(sign, 0) < least:
+            for signature in sorted(each.signatures):
+                having[signature].append(key)
+        shared = {
+            signature: len({left[key].right for key in keys}) for signature, keys in having.items()
+        }
+        signature = max(shared, key=lambda each: (shared[each], len(having[each])), default="")
+        if shared.get(signature, 0) < least:
             return classes
-        classes[sign] = having[sign]
-        left = {key: each for key, each in left.items() if sign not in each.signs}
+        classes[signature] = having[signature]
+        left = {key: each for key, each in left.items() if signature not in each.signatures}
 
 
-def _word(sign: str) -> str:
-    """A sign as a part of a trigger."""
-    return re.sub(r"[^\w.-]+", "-", sign.replace("e+", "e"))
+def _word(signature: str) -> str:
+    """A signature as a part of a trigger."""
+    return re.sub(r"[^\w.-]+", "-", signature.replace("e+", "e"))
 
 
 def _by_size(group: FailureGroup, log: CaseLog) -> list[Cause]:
@@ -130,13 +133,11 @@ def _by_size(group: FailureGroup, log: CaseLog) -> list[Cause]:
 def _either_side(
     sizes: Mapping[CaseKey, int], most: int, size: Callable[[Case], int]
 ) -> list[Cause]:
+    few = [key for key, n in sizes.items() if n <= most]
+    many = [key for key, n in sizes.items() if n > most]
     return [
-        Cause(
-            "few-elements", [k for k, n in sizes.items() if n <= most], lambda c, _: size(c) <= most
-        ),
-        Cause(
-            "many-elements", [k for k, n in sizes.items() if n > most], lambda c, _: size(c) > most
-        ),
+        Cause("few-elements", few, lambda case, _: size(case) <= most),
+        Cause("many-elements", many, lambda case, _: size(case) > most),
     ]
 
 
@@ -148,6 +149,5 @@ def _gaps(sizes: Sequence[int]) -> list[tuple[int, int]]:
 
 def _as_exposed(tags: Collection[str], trigger: Collection[str]) -> bool:
     """Whether a case has the trigger, and no other special value that may hide a fault."""
-    return set(trigger) <= set(tags) and set(tags).intersection((EMPTY, *VALUE_TAGS)) <= set(
-        trigger
-    )
+    special = set(tags).intersection((EMPTY, *VALUE_TAGS))
+    return special <= set(trigger) <= set(tags)

@@ -34,16 +34,16 @@ class Measure:
     """What is kept of each failing case.
 
     Attributes:
-        error: See `Traits`, as for the next two. None, unless it is about values.
-        signs: What it may share with other cases of its cause: the gist of a message, or the
-            patterns that fit its wrong values.
+        error: As in `Traits`, like ``magnitude`` and ``degenerate``. None, unless values are wrong.
+        signatures: What it may share with other cases of its cause: the gist of a message, or
+            the patterns that fit its wrong values.
         right: One of the values that were due. Cases with the same one share patterns by chance.
     """
 
     error: float | None
     magnitude: Magnitude
     degenerate: bool
-    signs: frozenset[str] = frozenset()
+    signatures: frozenset[str] = frozenset()
     right: float = 0.0
 
     @property
@@ -91,7 +91,7 @@ def _worst(observed: Array, expected: Expected) -> tuple[float, Array, Array, DT
     wrong, dtype = expected.wrong_in(observed), expected.dtype
     got, due = comparable(observed[wrong]), comparable(expected.value[wrong])
     if not (is_inexact(dtype) and got.size):  # a count or an index has no small errors
-        return MOST_ERROR * bool(got.size), got, due, dtype
+        return MOST_ERROR if got.size else 0.0, got, due, dtype
     low, high = (end[wrong] for end in expected.ranges[0])
     size = np.abs(due).max(-1, keepdims=True) if dtype.kind == "c" else np.abs(due)
     least = expected.least_scale if expected.rounding else float_format(dtype).smallest_normal
@@ -128,10 +128,10 @@ def is_narrowed(case: Case, verdict: Verdict) -> bool:
     """Whether the wrong results fit float32 or int32, and the operands or the right ones do not."""
 
     def fits(x: Array) -> bool:
-        if x.dtype.itemsize < 8:
+        if x.dtype.itemsize < 8 or x.dtype.kind == "c":
             return True
         narrow = np.int32 if x.dtype.kind in "iu" else np.float32
-        return x.dtype.kind == "c" or np.array_equal(x.astype(narrow).astype(x.dtype), x, True)
+        return np.array_equal(x.astype(narrow).astype(x.dtype), x, equal_nan=True)
 
     if verdict.kind not in OF_VALUES or not (verdict.outputs and verdict.expectation):
         return False

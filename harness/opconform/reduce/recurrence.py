@@ -19,7 +19,8 @@ _MARGIN = 20  # times the rounds that were seen to be needed, for a reproducer t
 _REPLAYS = 2
 _MOST_DEATHS = 3
 _SHORTENING, _SLOW_SHORTENING = 60, 8
-_LARGE = 10_000
+# A large case that has timed out may take nearly the whole limit in each round.
+_LARGE, _ROUNDS_WHEN_LARGE = 10_000, 3
 
 
 class Recurrence:
@@ -65,7 +66,7 @@ class Recurrence:
         case = self._log.failing_case(key)
         rounds = max(len(self._ran), LEAST_ROUNDS if self._quick else _LEAST_SLOW_ROUNDS)
         if self._log.outcomes[key].kind is Kind.TIMEOUT and case.size > _LARGE:
-            rounds = _SUSPECTS  # each may take nearly the whole limit
+            rounds = _ROUNDS_WHEN_LARGE
         verdict, needed = play(self._check, case, CallSequence(rounds=rounds))
         if not verdict.kind:
             return None

@@ -60,15 +60,19 @@ def in_dtype(subject: Subject, case: Case, dtype: str) -> Case | None:
 
 
 class _Shrinker:
+    """The search for a smaller failure: the best one so far, and the budget that is left."""
+
     def __init__(self, subject: Subject, failure: Failure, fails: Predicate, budget: int) -> None:
         self._subject, self._best, self._fails, self._budget = subject, failure, fails, budget
-        self._seen, self._for_tiles = {_identity(failure.case)}, min(budget, 4 * len(_TILES))
+        self._seen = {_identity(failure.case)}
+        self._budget_for_tiles = min(budget, 4 * len(_TILES))
 
     @property
     def _case(self) -> Case:
         return self._best.case
 
     def borrow(self, cases: Sequence[Case]) -> Failure | None:
+        """The failure of the first case that, in our dtype, is no larger and fails alike."""
         for case in cases:
             candidate = in_dtype(self._subject, case, self._case.dtype)
             if candidate and candidate.size <= self._case.size and self._accept(candidate):
@@ -104,7 +108,7 @@ class _Shrinker:
         array, left = self._case.operands[name], self._budget
         if period_of(array) == 1 or self._best.verdict.kind is Kind.TIMEOUT:
             return True
-        flat, self._budget = array.ravel(), self._for_tiles
+        flat, self._budget = array.ravel(), self._budget_for_tiles
         largest = flat[[np.argmax(np.abs(comparable(flat)).reshape(flat.size, -1).max(1))]]
         tiles = (np.ones_like(largest), *(flat[:n] for n in _TILES), largest, flat[-LONGEST_TILE:])
         candidates = (
@@ -121,7 +125,8 @@ class _Shrinker:
         while self._budget > 0:
             if (part := next(islice(simpler(self._case), done, None), None)) is None:
                 break
-            done += not any(map(self._accept, part))
+            if not any(map(self._accept, part)):
+                done += 1
         return self._best is not before
 
     def _simplify_values(
@@ -152,7 +157,8 @@ class _Shrinker:
         if not same_ops or tags_of(self._subject, candidate) != best.trigger:
             return False
         verdict = self._evaluate(candidate)
-        if not verdict.fails_like(best.verdict) or verdict.unsteady > best.verdict.unsteady:
+        less_steady = verdict.unsteady and not best.verdict.unsteady
+        if less_steady or not verdict.fails_like(best.verdict):
             return False
         # A smaller case can fail for another reason, which needs less of the trigger.
         rest = filter(None, (without(self._subject, candidate, tag) for tag in best.trigger))

@@ -16,6 +16,12 @@ from opconform_reference.answer import Array
 from opconform_reference.precision import is_inexact
 
 _Test = Callable[[Array], Array]
+
+
+def _large(x: Array) -> Array:
+    return np.abs(x.astype(np.float64)) > LARGEST_ORDINARY
+
+
 _FLOAT_TESTS: dict[str, _Test] = {
     "nan": np.isnan,
     "inf": np.isinf,
@@ -24,13 +30,9 @@ _FLOAT_TESTS: dict[str, _Test] = {
     ),
     "zero": lambda x: x == 0,
 }
-_INTEGER_TESTS: dict[str, _Test] = {"zero": lambda x: x == 0, "large-int": lambda x: _large(x)}
+_INTEGER_TESTS: dict[str, _Test] = {"zero": lambda x: x == 0, "large-int": _large}
 
 VALUE_TAGS = tuple(_FLOAT_TESTS | _INTEGER_TESTS)
-
-
-def _large(x: Array) -> Array:
-    return np.abs(x.astype(np.float64)) > LARGEST_ORDINARY
 
 
 def tags_of(subject: Subject, case: Case) -> tuple[str, ...]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import zip_longest
-from operator import eq
 
 import numpy as np
 
@@ -21,7 +20,7 @@ from opconform_reference.answer import Array
 Batch = Callable[[Sequence[Case]], list[Verdict]]
 
 _ATTEMPTS = 3
-_ALIKE = 0.02  # two wrong answers, in any precision
+_ALIKE = 0.02  # the tolerance within which two wrong answers are the same, in any precision
 
 
 def triage(
@@ -141,11 +140,9 @@ def _goes_another_way(before: Verdict, after: Verdict) -> bool:
         return gist(before.detail) != gist(after.detail)
     if not (before.expectation and after.expectation):
         return False
-    due = (
-        [x.value.tobytes() for x in each.outputs]
-        for each in (before.expectation, after.expectation)
-    )
-    return eq(*due) and not all(map(_near, before.outputs, after.outputs))
+    was_due = [each.value.tobytes() for each in before.expectation.outputs]
+    is_due = [each.value.tobytes() for each in after.expectation.outputs]
+    return was_due == is_due and not all(map(_near, before.outputs, after.outputs))
 
 
 def _near(one: Array, other: Array) -> bool:

@@ -90,7 +90,9 @@ def mark_unstable(log: CaseLog, groups: Sequence[FailureGroup]) -> None:
         for each in groups
         if class_of(each.failure.trigger) and any(log.outcomes[k].unstable for k in each.keys)
     }
-    for key in log.sizes if classes else ():
+    if not classes:
+        return
+    for key in log.sizes:
         outcome, tags = log.outcomes[key], tags_of(log.check.subject, log.case(key))
         kinds = [kind for struck, kind in classes if struck.issubset(tags)]
         if any(outcome.outcome is Outcome.PASSED or alike(outcome.kind, k) for k in kinds):

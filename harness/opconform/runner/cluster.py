@@ -12,6 +12,7 @@ from opconform.formats.baseline.model import Baseline
 from opconform.model.plan import Plan, Unit
 from opconform.runner.job import Handshake, Job, UnitResult
 
+# In seconds.
 _CONNECTING = 10
 _MOST_WITHOUT_WORKERS = 120
 _MOST_IDLE = 60

@@ -35,7 +35,8 @@ from opconform.spec.draws import MAX_ELEMENTS
 from opconform_reference.answer import Array
 from opconform_reference.precision import is_inexact
 
-_MOST_WRONG_ELEMENTS, _MOST_OF_A_RECIPE = 6, 2**10
+_MOST_WRONG_ELEMENTS = 6
+_MOST_OF_A_RECIPE = 2**10  # elements in a result of a large call that is stored
 
 
 @np.errstate(all="ignore")
@@ -80,7 +81,7 @@ def case_file(check: Check, case: Case, verdict: Verdict) -> CaseFile:
     expectation = verdict.expectation or Expectation(())
     stored = StoredCall.of(failing_call(case, verdict))
     expected, observed = [each.value for each in expectation.outputs], verdict.outputs
-    if check.subject.elements(case):  # a recipe's results are stored only if they are as small
+    if check.subject.elements(case):  # it is the recipe of a large call
         expected, observed = (
             each if all(x.size <= _MOST_OF_A_RECIPE for x in each) else []
             for each in (expected, list(observed))

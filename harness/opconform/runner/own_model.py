@@ -118,7 +118,8 @@ def _store_model(
     found: ModelVerdict, model: OnnxModel, expected: Mapping[str, Array] | None, file: Path
 ) -> None:
     outline = model.outline
-    if model.file.stat().st_size + outline.size * bool(outline.files) > modelfile.MOST_EMBEDDED:
+    beside = outline.size if outline.files else 0
+    if model.file.stat().st_size + beside > modelfile.MOST_EMBEDDED:
         stored = modelfile.copied(model.file, outline.files, file)
     else:
         stored = modelfile.embedded(

@@ -1,5 +1,6 @@
 """Spares a framework most of the cases of a dtype for which it has no kernel."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
@@ -15,7 +16,12 @@ _NAMING = (str, bool, type(None), np.dtype)
 
 @dataclass
 class _Group:
-    """The cases of one dtype, either with or without an empty operand."""
+    """The cases of one dtype, either with or without an empty operand.
+
+    Attributes:
+        alike: How many had only features that refused ones had.
+        taken_on: Whether the framework has done anything else than refuse one.
+    """
 
     refusals: int = 0
     refused_features: set[Hashable] = field(default_factory=set)
@@ -66,7 +72,8 @@ def _features(case: Case) -> list[Hashable]:
     found: list[Hashable] = [tag for each in case.presentations for tag in each.tags()]
     found.append(bool(case.fed))
     for name, x in case.operands.items():
-        found += (name, x.dtype), (name, "rank", x.ndim), (name, (x.size - 1).bit_length() + 7 >> 3)
+        index_bytes = math.ceil((x.size - 1).bit_length() / 8)  # the size, in powers of 256
+        found += (name, x.dtype), (name, "rank", x.ndim), (name, index_bytes)
     for name, value in case.arguments.items():
         if isinstance(value, _NAMING):
             found.append((name, "is", str(value)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from opconform.model.vocabulary import Kind
 
+# The deaths that close a class.
 _TIMEOUTS = 2
 _CRASHES = 4
 _MOST_CRASHES = 16
@@ -12,6 +13,8 @@ _MOST_CRASHES = 16
 
 @dataclass
 class _Class:
+    """The counts of one class. Once it is ``closed``, its further cases are skipped."""
+
     kind: Kind
     trigger: frozenset[str]
     deaths: int = 0

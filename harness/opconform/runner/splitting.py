@@ -24,10 +24,9 @@ def split(
 
     One keeps the group's id: the one that the baseline has under it, if that can be told.
     """
-    ids = {each.id for each in known}
     if BATCHED in whole.failure.trigger:
         return []
-    parts = []
+    parts: list[tuple[FailureGroup, Predicate]] = []
     for cause in causes_in(whole, log):
         fails = partial(only, cause, check)
         case = log.failing_case(min(cause.keys, key=log.sizes.__getitem__))
@@ -38,18 +37,21 @@ def split(
     if len(parts) < 2:
         return []
 
-    def claim(part: tuple[FailureGroup, Predicate]) -> tuple[object, ...]:
-        group = part[0]
-        other = group.failure.trigger != whole.failure.trigger
-        worse = len(log.worse(group.keys)) == len(group.keys)
-        return other, group.failure.finding(check).id in ids, worse, group.failure.cause
+    known_ids = {each.id for each in known}
 
-    first = min(parts, key=claim)[0]
+    def reasons_against(group: FailureGroup) -> tuple[object, ...]:
+        """Why a part should not keep the group's id, the weightiest first. Names break a tie."""
+        other_trigger = group.failure.trigger != whole.failure.trigger
+        has_its_own_id = group.failure.finding(check).id in known_ids
+        all_regressed = len(log.worse(group.keys)) == len(group.keys)
+        return other_trigger, has_its_own_id, all_regressed, group.failure.cause
+
+    first = min((group for group, _ in parts), key=reasons_against)
     if first.failure.trigger != whole.failure.trigger:  # triage has led them all elsewhere
         return []
     first.failure = replace(first.failure, cause="")
     first.keys += sorted(set(whole.keys).difference(*(group.keys for group, _ in parts)))
-    return list(parts)
+    return parts
 
 
 def only(cause: Cause, check: Check, case: Case) -> Verdict:

@@ -28,6 +28,7 @@ from opconform.reduce.shrink import in_dtype
 from opconform.reduce.tags import tags_of
 
 _BY_MAGNITUDE = (*OF_VALUES, Kind.SHAPE)
+# From so many cases on, the error is at least this multiple of their median.
 _MANY, _WHEN_USUAL = 10, 4
 _MOST_AXES = 4
 
@@ -104,7 +105,7 @@ def _error(errors: Sequence[float]) -> float | None:
 
 
 def _most_everyday(measures: Sequence[Measure]) -> Magnitude:
-    """Of the cases that are grossly wrong, or else of all."""
+    """The most everyday magnitude among the cases that are grossly wrong, or else among all."""
     telling = [each for each in measures if each.gross] or measures
     return min((each.magnitude for each in telling), key=list(Magnitude).index)
 

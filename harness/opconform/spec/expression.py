@@ -79,11 +79,8 @@ def _tree(value: object, place: str) -> ast.expr:
     try:
         tree = ast.parse(f"(\n{value}\n)", mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        hint = (
-            "; quote an expression that holds a comma"
-            if value.count("(") > value.count(")")
-            else ""
-        )
+        unclosed = value.count("(") > value.count(")")
+        hint = "; quote an expression that holds a comma" if unclosed else ""
         reason = error.msg if isinstance(error, SyntaxError) else "nested too deeply"
         raise SpecError(f"{place}: cannot parse {value[:80]!r}: {reason}{hint}") from None
     _check_syntax(tree, place, 0)

@@ -78,13 +78,15 @@ def _entries(source: Source, name: str, entry: Any, visibility: Visibility) -> d
     if use is None or (use and "gives" not in use):
         return {name: entry}
     fragment = _fragment(source, "draw", name, use)
-    for key in use.keys() - {"takes", "gives"}:
-        raise source.error(("draw", name, key), unknown("key", key, ("takes", "gives")))
+    for key in use:
+        if key not in ("takes", "gives"):
+            raise source.error(("draw", name, key), unknown("key", key, ("takes", "gives")))
     entries: dict[str, Any] = fragment["draw"]
     if use:
-        for each in (each for each in listed(use["gives"]) if each not in fragment["gives"]):
-            problem = unknown(f"entry of {name}", str(each), fragment["gives"])
-            raise source.error(("draw", name, "gives"), problem)
+        for each in listed(use["gives"]):
+            if each not in fragment["gives"]:
+                problem = unknown(f"entry of {name}", str(each), fragment["gives"])
+                raise source.error(("draw", name, "gives"), problem)
         visibility.owners |= dict.fromkeys(entries, name)
         visibility.private |= entries.keys() - set(listed(use["gives"]))
     return entries

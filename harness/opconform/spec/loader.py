@@ -35,8 +35,9 @@ def load_spec(source: Source, built_in_references: Mapping[str, str]) -> Spec:
     functions = _check_draws(source, file, visible)
     tensors = [name for name, entry in file.draw.items() if isinstance(entry, draws.TensorDraw)]
     arguments = _arguments(source, file, reference, tensors)
-    for name in visible.private.intersection(arguments):
-        raise source.error(("draw", name), f"{name} is an argument; add it to 'gives'")
+    for name in arguments:
+        if name in visible.private:
+            raise source.error(("draw", name), f"{name} is an argument; add it to 'gives'")
     stated_types = file.stated_types.values()
     for stated in filter(None, (*file.require, file.terms)):
         stated.check_names(visible.among(file.draw))
@@ -184,8 +185,9 @@ def _check_gradient(source: Source, file: SpecFile, tensors: Collection[str]) ->
     stated = file.gradient
     lacking = [name for names in stated.no_rule.values() for name in names]
     for key, names in (("fixed", stated.fixed), ("into", stated.into), ("no_rule", lacking)):
-        for name in (each for each in names if each not in tensors):
-            raise source.error(("gradient", key), unknown("tensor", name, tensors))
+        for name in names:
+            if name not in tensors:
+                raise source.error(("gradient", key), unknown("tensor", name, tensors))
 
 
 def _check_large(source: Source, file: SpecFile) -> None:

@@ -187,6 +187,9 @@ Bindings = Annotated[
     BeforeValidator(listed, json_schema_input_type=str | Binding | list[str | Binding]),
     AfterValidator(_ends_unconditionally),
 ]
+Conditions = Annotated[
+    tuple[Expr, ...], BeforeValidator(listed, json_schema_input_type=str | list[str])
+]
 
 
 class Gradient(Section):
@@ -236,16 +239,12 @@ class SpecFile(Section):
     """FILE.py:FUNCTION or MODULE:FUNCTION. By default OP.py:OP, or else the built-in reference."""
     draw: dict[str, Draw] = Field(min_length=1)
     """Drawn in order; later entries may use earlier ones."""
-    require: Annotated[
-        tuple[Expr, ...], BeforeValidator(listed, json_schema_input_type=str | list[str])
-    ] = ()
+    require: Conditions = ()
     """A case is drawn again until all of these hold."""
     terms: Expr | None = None
     """How many elements go into one of the result, if that can be many. Some further cases make
     this as large as the spec allows, with values whose sums are exact."""
-    domain: Annotated[
-        tuple[Expr, ...], BeforeValidator(listed, json_schema_input_type=str | list[str])
-    ] = ()
+    domain: Conditions = ()
     """What a user's arguments must satisfy, besides having the form of those that are drawn."""
     returns: Expr | None = None
     """The dtype of the result, or a list of one per output."""
