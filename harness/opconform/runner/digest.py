@@ -41,7 +41,7 @@ _JUDGING = (
 )
 _LIMITS = {
     CheckName.GRADIENTS: limits.NO_RULE,
-    CheckName.FORMS: limits.NO_SUCH_FORM,
+    CheckName.FORMS: (*limits.NO_RULE, *limits.NO_SUCH_FORM),
     CheckName.SCALE: limits.TOO_LARGE,
 }
 
