@@ -28,7 +28,7 @@ from opconform.spec.expression import scope_of
 from opconform_reference.answer import Array
 from opconform_reference.precision import DType, is_half, is_inexact
 
-_BLOCKS = [2**n for n in range(3, 14)]
+_BLOCKS: list[int] = [2**n for n in range(3, 14)]
 _LENGTHS = sorted({n + d for n in _BLOCKS for d in (-1, 0, 1)} | {96, 100, 768, 1000, 3000, 5120})
 _PAST = (10_007, 12_288, LONGEST)  # lengths beyond the largest block
 # The search for outlines ends with so many of them, or after so many tries or drawn elements.
