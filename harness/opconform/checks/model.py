@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from itertools import compress
 
 import numpy as np
 from opconform_specs.onnx_nodes.losses import DOCUMENTED_LOSSES
@@ -28,6 +27,8 @@ from opconform_reference.answer import Array
 from opconform_reference.precision import is_inexact
 
 _MOST_TO_RELOAD = 2**27  # bytes of weights, for a model that is run once for each pass
+# Bytes of weights. A runtime may be unable to load more, since ONNX's messages end at 2 GiB.
+_MOST_TO_LOAD = 2**30
 
 
 class Stage(StrEnum):
@@ -79,6 +80,11 @@ class ModelVerdict:
     passes: tuple[str, ...] = ()
     remarks: list[str] = field(default_factory=list)
 
+    def blame_no_node(self, verdict: Verdict, stage: Stage | None = None) -> None:
+        """Take a verdict that is not about any one node."""
+        self.verdict, self.stage = verdict, stage
+        self.culprit = self.reading = None
+
 
 @np.errstate(all="ignore")
 def check_model(
@@ -94,26 +100,28 @@ def check_model(
     """
     check = ValueCheck(model, model.worker)
     nodes = _Nodes(target_of(model), catalogue)
-    complete, found = model.walk(nodes.visit), nodes.found
+    complete = model.walk(nodes.visit)
     nodes.finish(model.outline.graph, complete=complete)
+    found = nodes.found
     if found.verdict.kind is Kind.ACCURACY and not minor:
         slight = sum(node.kind is Kind.ACCURACY for node in found.nodes)
         found.remarks.append(f"minor: accuracy is lost in {counted(slight, 'node')}")
-        stop = nodes.stop or Verdict(Outcome.PASSED)
-        found.verdict, found.culprit, found.reading, found.stage = stop, None, None, None
-    later = _later_verdicts(check, model, expected, found.remarks) if complete else ()
-    for stage, verdict in later if found.verdict.kind in (None, Kind.ACCURACY) else ():
-        if verdict.kind is Kind.ACCURACY and not minor:
-            found.remarks.append(f"minor: {verdict.detail}")
-        elif verdict.kind or not (found.culprit or verdict.outcome is Outcome.PASSED):
-            found.verdict, found.culprit, found.reading = verdict, None, None
-            found.stage = stage if verdict.kind else None
-            if verdict.kind:
+        found.blame_no_node(nodes.stop or Verdict(Outcome.PASSED))
+    if complete and found.verdict.kind in (None, Kind.ACCURACY):
+        for stage, verdict in _later_verdicts(check, model, expected, found.remarks):
+            if verdict.kind is Kind.ACCURACY and not minor:
+                found.remarks.append(f"minor: {verdict.detail}")
+            elif verdict.kind:
+                found.blame_no_node(verdict, stage)
                 break
+            elif verdict.outcome is not Outcome.PASSED and not found.culprit:
+                found.blame_no_node(verdict)
     if found.stage is Stage.OPTIMISER and model.outline.size < _MOST_TO_RELOAD:
-        without = (check.with_settings(disabled=name) for name in model.worker.backend.passes)
-        cures = (each(model.case).outcome is Outcome.PASSED for each in without)
-        found.passes = tuple(compress(model.worker.backend.passes, cures))
+        found.passes = tuple(
+            name
+            for name in model.worker.backend.passes
+            if check.with_settings(disabled=name)(model.case).outcome is Outcome.PASSED
+        )
         found.remarks += (f"the whole is right without {name}" for name in found.passes)
     if found.verdict.outcome is Outcome.PASSED:
         enough = any(node.checked for node in found.nodes)
@@ -137,7 +145,8 @@ class _Nodes:
         self.stop: Verdict | None = None
 
     def visit(self, ran: NodeRun) -> None:
-        (reading, verdict), found = judge_node(ran, self._target, self._catalogue), self.found
+        found = self.found
+        reading, verdict = judge_node(ran, self._target, self._catalogue)
         node = NodeResult(
             name=ran.step.name,
             operator=ran.step.operator,
@@ -156,6 +165,7 @@ class _Nodes:
             found.stage = Stage.KERNEL
 
     def finish(self, graph: Body, *, complete: bool) -> None:
+        """List the nodes in the graph's order, with those that the walk has not come to."""
         found, why = self.found, "an earlier node gave no result"
         if complete:
             self.stop = None
@@ -181,12 +191,14 @@ def _all_steps(graph: Body) -> Iterator[Step]:
 def _later_verdicts(
     check: ValueCheck, model: OnnxModel, expected: Mapping[str, Array] | None, remarks: list[str]
 ) -> Iterator[tuple[Stage, Verdict]]:
+    """The verdicts on the whole model, and then on the outputs that are ``expected`` of it."""
     if not model.repeats:
         remarks.append("the whole was not compared, for a subgraph or a function draws numbers")
     else:
         whole = _of_the_whole(check, model, remarks)
         unlike = ", unlike its nodes run alone" if whole.kind else ""
-        if whole.outcome in (Outcome.UNSUPPORTED, Outcome.SKIPPED) and model.outline.size > 2**30:
+        not_run = whole.outcome in (Outcome.UNSUPPORTED, Outcome.SKIPPED)
+        if not_run and model.outline.size > _MOST_TO_LOAD:
             remarks.append(f"the whole was not compared: {whole.detail}")
         else:
             yield Stage.OPTIMISER, replace(whole, detail=f"as a whole: {whole.detail}{unlike}")
@@ -195,6 +207,7 @@ def _later_verdicts(
 
 
 def _of_the_whole(check: ValueCheck, model: OnnxModel, remarks: list[str]) -> Verdict:
+    """The verdict on the whole model. A difference that has a known, honest cause is a remark."""
     first = check(model.case)
     if first.outcome is Outcome.PASSED or first.kind not in (None, *OF_VALUES):
         return first
@@ -206,8 +219,10 @@ def _of_the_whole(check: ValueCheck, model: OnnxModel, remarks: list[str]) -> Ve
         model.wide = False
     operators = {step.operator for step in _all_steps(model.outline.graph)}
     for loss in DOCUMENTED_LOSSES.get(model.worker.backend.framework, ()):
-        again = loss.operator in operators and check.with_settings(entry=loss.entry)(model.case)
-        if again and again.kind in (None, Kind.ACCURACY) and not again.fault:
+        if loss.operator not in operators:
+            continue
+        again = check.with_settings(entry=loss.entry)(model.case)
+        if again.kind in (None, Kind.ACCURACY) and not again.fault:
             remarks.append(loss.words)
             return again
     return first
@@ -229,9 +244,8 @@ def _against(expected: Mapping[str, Array], model: OnnxModel, target: Target) ->
         verdict = compare(outputs, whole)
     except Undecidable as reason:
         return Verdict(Outcome.INCONCLUSIVE, detail=str(reason))
-    detail = verdict.detail.replace("expected", "the model gives").replace(
-        "observed", "its framework"
-    )
+    detail = verdict.detail.replace("expected", "the model gives")
+    detail = detail.replace("observed", "its framework")
     return replace(verdict, detail=f"against the expected outputs: {detail}")
 
 

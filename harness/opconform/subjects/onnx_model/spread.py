@@ -61,7 +61,6 @@ def expectation_from(
 
     With ``halves``, the float32 of those runs stands for float16.
     """
-
     outputs_at_first = [(n, x, (unspecified or {}).get(n, False)) for n, x in stepwise.items()]
 
     def looser(_: Expectation, whole: Sequence[Array]) -> Iterator[Expectation]:

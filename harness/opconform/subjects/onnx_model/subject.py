@@ -14,22 +14,22 @@ from opconform.backends.backend import Backend, Task
 from opconform.backends.calls import Lowered, to_wire
 from opconform.backends.memory import SHARE_OF_FREE, free_memory
 from opconform.backends.process import Worker
-from opconform.errors import BackendError, UsageError, unknown
+from opconform.errors import BackendError, UsageError
 from opconform.model.case import Case
 from opconform.model.cycle import DtypeCycle
-from opconform.model.dtypes import DTYPES
 from opconform.model.observation import Deduced, Misused, Raised, Refused
 from opconform.model.target import Target
 from opconform.oracle.expectation import Expectation, Undecidable
 from opconform.subjects.catalogue import Catalogue
+from opconform.subjects.onnx_model.inputs import fitted_inputs
 from opconform.subjects.onnx_model.nodes import NotCovered, read_node
 from opconform.subjects.onnx_model.spread import expectation_from
 from opconform.subjects.onnx_model.walk import NodeRun, Notes, Stopped, Walk
 from opconform.subjects.subject import Subject
-from opconform.worker.protocol import Call, End, Outline
+from opconform.worker.protocol import Call, Outline
 from opconform_reference.answer import Array
 
-# A model is many cases' worth of work.
+# Seconds on top of the time limit, since a model is many cases' worth of work.
 _PATIENCE = 290
 
 
@@ -62,7 +62,7 @@ class OnnxModel(Subject):
     Raises `UsageError` if the model is damaged, or the inputs do not fit it.
 
     Attributes:
-        wide: Whether that is with float32 in place of float16.
+        wide: Whether the nodes are run with float32 in place of float16, to say what is right.
     """
 
     name = "model"
@@ -78,11 +78,11 @@ class OnnxModel(Subject):
         self.file, self.worker, self._spill = file.absolute(), worker, spill
         given = {"fed": list(feeds), "allowed": allowed, "random": flow.RANDOM}
         self.outline: Outline = self.ask("outline", **given)
-        self.feeds = _fitted(self.outline.inputs, feeds)
+        self.feeds = fitted_inputs(self.outline.inputs, feeds)
         dtype = next((end.dtype for end in self.outline.inputs), "float32")
         self.dtypes, self.case = DtypeCycle({dtype: 1}), Case(dtype, self.feeds)
         self.notes, self.wide = Notes(), False
-        self._outputs: dict[bool, dict[str, Array]] = {}
+        self._outputs: dict[bool, dict[str, Array]] = {}  # by `wide`; empty if a node gave none
         self._runs: dict[tuple[bool, Disturbance], dict[str, Array]] = {}
 
     def ask(self, function: str, **given: Any) -> Any:
@@ -101,9 +101,8 @@ class OnnxModel(Subject):
 
     def walk(self, visit: Callable[[NodeRun], None]) -> bool:
         """Run each node alone, until one gives no result. Says whether they all ran."""
-        self._outputs[False] = self._through(
-            Walk(self.worker, self.outline.opset, self.notes, visit)
-        )
+        walk = Walk(self.worker, self.outline.opset, self.notes, visit)
+        self._outputs[False] = self._through(walk)
         return bool(self._outputs[False])
 
     def ideally(self, catalogue: Catalogue, target: Target) -> list[Array]:
@@ -117,9 +116,8 @@ class OnnxModel(Subject):
                     return [each.value for each in outputs]
             return None
 
-        return list(
-            self._through(Walk(self.worker, self.outline.opset, Notes(), ideal=ideal)).values()
-        )
+        walk = Walk(self.worker, self.outline.opset, Notes(), ideal=ideal)
+        return list(self._through(walk).values())
 
     @property
     def repeats(self) -> bool:
@@ -169,38 +167,3 @@ class OnnxModel(Subject):
         except Stopped:
             return {}
         return {} if any(x is None for x in outputs.values()) else outputs
-
-
-def _fitted(ends: list[End], feeds: Mapping[str, Array]) -> dict[str, Array]:
-    names = [end.name for end in ends]
-    if missing := [end for end in ends if end.name not in feeds]:
-        wanted = ", ".join(f"{end.name!r} ({_spelled(end)})" for end in missing)
-        raise UsageError(f"the inputs lack {wanted}; they have {', '.join(feeds) or 'nothing'}")
-    if surplus := [name for name in feeds if name not in names]:
-        raise UsageError(f"the model has no such input: {unknown('input', surplus[0], names)}")
-    symbols: dict[str, tuple[int, str]] = {}
-    fitted = {}
-    for end in ends:
-        x = feeds[end.name]
-        if end.dtype == "bfloat16" and x.dtype == "float32":  # NumPy cannot save the former
-            x = x.astype(DTYPES[end.dtype])
-        shape = x.shape if end.shape is None else end.shape
-        sizes = list(zip(shape, x.shape, strict=False))
-        unlike = len(shape) != x.ndim or any(isinstance(a, int) and a != b for a, b in sizes)
-        if unlike or str(x.dtype) != end.dtype:
-            given = f"{x.dtype} {list(x.shape)}"
-            raise UsageError(f"the input {end.name!r} must be {_spelled(end)}, and is {given}")
-        for symbol, size in sizes:
-            if isinstance(symbol, str) and symbol.isidentifier():
-                earlier, other = symbols.setdefault(symbol, (size, end.name))
-                if earlier != size:
-                    raise UsageError(
-                        f"{symbol} is {earlier} in {other!r}, and {size} in {end.name!r}"
-                    )
-        fitted[end.name] = x
-    return fitted
-
-
-def _spelled(end: End) -> str:
-    sizes = ", ".join("?" if size is None else str(size) for size in end.shape or ())
-    return end.dtype if end.shape is None else f"{end.dtype} [{sizes}]"

@@ -27,7 +27,8 @@ from opconform_reference.answer import Array
 
 Values = dict[str, Any]  # tensors, lists of them, and weights that have yet to be read
 
-_MOST_RUNS, _LEAST_TURNS = 4000, 8  # of the nodes of one loop; of its body
+# A loop is followed for so many runs of its nodes, and for some turns however large its body is.
+_MOST_RUNS, _LEAST_TURNS = 4000, 8
 
 
 class Stopped(Exception):
@@ -57,8 +58,9 @@ class Notes:
 
     Attributes:
         terms: Of each step, how many numbers it adds up for one element.
-        drawn: The results of the random nodes, of which ``draws`` have run.
-        overflowed: Whether a node in float16 has.
+        drawn: The results of the random nodes.
+        draws: How many times such a node has run.
+        overflowed: Whether a node has given a float16 result that is not finite.
         unspecified: By result, true for the elements that a kernel need not write.
     """
 
@@ -90,16 +92,18 @@ class Walk:
     def through(self, body: Body, given: Values) -> list[Any]:
         """The outputs of a graph, given its inputs and the values around it. Raises `Stopped`."""
         values: Values = given | {n: x for n, x in body.constants.items() if n not in body.inputs}
-        left = Counter(name for step in body.steps for name in reads_of(step))
-        for step in body.steps:
+        reads = list(map(_reads_of, body.steps))
+        left = Counter(name for names in reads for name in names)
+        for step, names in zip(body.steps, reads, strict=True):
             values.update(self._results(step, values))
-            left.subtract(reads := reads_of(step))
-            for name in (*reads, *step.outputs):
+            left.subtract(names)
+            for name in (*names, *step.outputs):  # let go of what no later step reads
                 if not left[name] and name not in body.outputs:
                     values.pop(name, None)
         return [self._read(values.get(name)) for name in body.outputs]
 
     def _read(self, value: Any) -> Any:
+        """A value as this walk computes with it."""
         x = array_of(value) if isinstance(value, Tensor | Stored) else value
         widened = self.wide and isinstance(x, np.ndarray) and x.dtype == "float16"
         return x.astype(np.float32) if widened else x
@@ -126,6 +130,7 @@ class Walk:
             self.visit(ran)
 
     def _alone(self, step: Step, values: Values) -> Observation:
+        """What the runtime does with a model of just this node."""
         if not step.model or not values.keys() >= set(step.fed):
             return Refused("an input is not a tensor of the fourteen dtypes")
         fed = {name: self._read(values[name]) for name in step.fed}
@@ -136,6 +141,7 @@ class Walk:
         return self.worker.run([call], None, {"optimized": False})[0]
 
     def _given(self, step: Step, observation: Observation) -> Values:
+        """The results that a node has given, by name. Raises `Stopped` if it has not."""
         if not isinstance(observation, Returned) or len(observation.outputs) != len(step.carried):
             raise Stopped
         return dict(zip(step.carried, observation.outputs, strict=True))
@@ -155,17 +161,19 @@ class Walk:
         return dict(zip(step.carried, results, strict=True))
 
     def _drawn(self, step: Step, inputs: Values, values: Values) -> Values:
-        observation, notes = self._alone(step, values), self.notes
+        """Seeded numbers in place of a random node's. Later walks get those of the first."""
+        observation, drawn = self._alone(step, values), self.notes.drawn
         self._tell(NodeRun(step, inputs, observation, why_not="it draws random numbers"))
         results, attributes = self._given(step, observation), step.defaults | step.attributes
         for name, y in results.items():
-            if self.visit or name not in notes.drawn or notes.drawn[name].shape != y.shape:
-                y = flow.redrawn(step.operator, attributes, y, zlib.crc32(name.encode()))
-                notes.drawn |= {name: y} if self.visit else {}
+            if self.visit or name not in drawn or drawn[name].shape != y.shape:
+                seed = zlib.crc32(name.encode())
+                results[name] = flow.redrawn(step.operator, attributes, y, seed)
             else:
-                y = self._read(notes.drawn[name])
-            results[name] = y
-        notes.draws += bool(self.visit)
+                results[name] = self._read(drawn[name])
+        if self.visit:
+            drawn.update(results)
+            self.notes.draws += 1
         return results
 
     def _of_sequences(self, step: Step, inputs: Values, values: Values) -> Values:
@@ -190,9 +198,8 @@ class Walk:
         try:
             results = self._in_its_bodies(step, inputs, values)
         except NotImplementedError as reason:
-            self._tell(
-                NodeRun(step, inputs, seen := self._alone(step, values), why_not=str(reason))
-            )
+            seen = self._alone(step, values)
+            self._tell(NodeRun(step, inputs, seen, why_not=str(reason)))
             return self._given(step, seen) if step.carried else {}
         if self.visit and step.model and draws == self.notes.draws:
 
@@ -212,27 +219,29 @@ class Walk:
 
     def _in_its_bodies(self, step: Step, inputs: Values, values: Values) -> Values:
         function, turns = flow.CONTROL[step.operator], Counter[str]()
-        run = partial(self._turn, step, values, turns)
+        outer = {name: values[name] for name in _reads_of(step) if name in values}
+        run = partial(self._turn, step, outer, turns)
         results = function(
             run, *map(inputs.get, step.inputs), **keywords_of(function, step, self.opset)
         )
         return dict(zip(step.outputs, results, strict=False))
 
     def _turn(
-        self, step: Step, values: Values, turns: Counter[str], name: str, given: list[Any]
+        self, step: Step, outer: Values, turns: Counter[str], name: str, given: list[Any]
     ) -> list[Any]:
-        body, turns[name] = step.bodies[name], turns[name] + 1
+        """The outputs of one run of the body ``name``, which sees the ``outer`` values too."""
+        body = step.bodies[name]
+        turns[name] += 1
         if turns[name] > (most := max(_MOST_RUNS // max(len(body.steps), 1), _LEAST_TURNS)):
             raise NotImplementedError(f"its body was checked in the first {most} turns only")
-        outer = {each: values[each] for each in reads_of(step) if each in values}
         results = self.through(body, outer | dict(zip(body.inputs, given, strict=False)))
         if any(each is None for each in results):
             raise NotImplementedError("its body gives what is not a tensor of the fourteen dtypes")
         return results
 
 
-def reads_of(step: Step) -> set[str]:
+def _reads_of(step: Step) -> set[str]:
     """The names that a step and its bodies use."""
-    inner = (reads_of(each) for body in step.bodies.values() for each in body.steps)
+    inner = (_reads_of(each) for body in step.bodies.values() for each in body.steps)
     given = (body.outputs for body in step.bodies.values())
     return {*step.inputs, *step.fed}.union(*inner, *given)

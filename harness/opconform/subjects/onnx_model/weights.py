@@ -12,7 +12,7 @@ from opconform_reference.answer import Array
 
 
 def array_of(weight: Tensor | Stored) -> Array:
-    """Integers of four bits become bytes."""
+    """A weight as an array, in which integers of four bits are bytes."""
     if isinstance(weight, Tensor):
         return from_wire(weight)
     nibbles, size = weight.dtype.endswith("int4"), math.prod(weight.shape)
@@ -21,5 +21,6 @@ def array_of(weight: Tensor | Stored) -> Array:
         flat = np.memmap(weight.file, dtype, "r", weight.offset, -(-size // 2) if nibbles else size)
     except (OSError, ValueError) as error:
         raise UsageError(f"a weight of the shape {weight.shape} cannot be read: {error}") from None
+    # The low half of a byte comes first. Shifting it up and down again extends its sign.
     values = np.stack([flat << 4 >> 4, flat >> 4], -1).ravel()[:size] if nibbles else flat
     return np.asarray(values).reshape(weight.shape)
