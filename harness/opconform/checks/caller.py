@@ -21,7 +21,7 @@ from opconform.worker.protocol import Call
 
 
 class Caller:
-    """The link between one subject and one task. It judges nothing."""
+    """Makes one subject's calls on one task of a backend. It judges nothing."""
 
     def __init__(self, subject: Subject, worker: Worker, task: Task) -> None:
         self.subject, self.worker, self.task = subject, worker, task
@@ -30,7 +30,7 @@ class Caller:
         self._overrides: dict[str, Any] = {}
 
     def with_settings(self, **settings: Any) -> Self:
-        """The same link, with some of the driver's settings changed."""
+        """The same caller, with some of the driver's settings changed."""
         other = copy(self)
         for cached in ("target", "_batcher"):
             vars(other).pop(cached, None)
@@ -54,6 +54,7 @@ class Caller:
 
     @cached_property
     def _started(self) -> dict[str, Any]:
+        """The facts that the driver has started with."""
         self.worker.wait()
         return self.worker.facts
 
@@ -100,7 +101,11 @@ class Caller:
         answers = iter(self._batcher.run(calls, valid=not invalid))
         found: list[Observation | SpecError] = []
         for case, each in zip(cases, prepared, strict=True):
-            observation = _unasked(next(answers, None), each) if isinstance(each, Lowered) else each
+            observation = (
+                _without_own_writes(next(answers, None), each)
+                if isinstance(each, Lowered)
+                else each
+            )
             if observation is None:
                 break
             found.append(observation)
@@ -121,7 +126,7 @@ class Caller:
         if isinstance(own, Refused):
             return own
         observation = self._batcher.last_of([*self.company(others), own.call])
-        return _unasked(observation, own) or observation
+        return _without_own_writes(observation, own) or observation
 
     def _prepare(self, case: Case, invalid: bool) -> Lowered | Refused | SpecError:
         try:
@@ -130,7 +135,7 @@ class Caller:
             return error
 
 
-def _unasked(observation: Observation | None, lowered: Lowered) -> Observation | None:
+def _without_own_writes(observation: Observation | None, lowered: Lowered) -> Observation | None:
     """The observation, without the overwritten inputs that the binding itself works on in place."""
     if isinstance(observation, Returned) and observation.overwritten and lowered.template:
         names = (name for name in observation.overwritten if name not in lowered.template.in_place)

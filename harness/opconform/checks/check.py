@@ -17,7 +17,7 @@ from opconform.checks.rejection import rejection
 from opconform.errors import BackendError, SpecError, describe
 from opconform.model.case import Case
 from opconform.model.dtypes import name_of
-from opconform.model.observation import Deduced, Misused, Observation, Refused
+from opconform.model.observation import Deduced, Misused, Observation, Refused, Returned
 from opconform.model.vocabulary import Kind, Outcome
 from opconform.oracle.expectation import Undecidable
 from opconform.oracle.verdict import Verdict, harness_error
@@ -67,20 +67,20 @@ class Check(Caller, ABC):
         """The failure of an invalid call that raised nothing, or None if there is none."""
 
     def _verdicts(self, cases: Sequence[Case]) -> list[Verdict]:
+        """Make the valid calls, and then the invalid ones of the cases that have passed."""
         observed = zip(cases, self.observe(cases), strict=False)
         verdicts = [self._safely(self._on_valid, *pair) for pair in observed]
         passed = (i for i, verdict in enumerate(verdicts) if verdict.outcome is Outcome.PASSED)
         second = [position for position in passed if Invalid.of(cases[position])]
         due = [position for position in second if not Extreme.of(cases[position])]
         extreme = [i for i in second if i not in due and self.forbids(cases[i])]
-        while due:
+        while due:  # a crash ends a batch early
             for observation in self.observe([cases[i] for i in due], invalid=True):
                 position = due.pop(0)
                 judge = partial(self._on_invalid, verdicts[position])
                 verdicts[position] = self._safely(judge, cases[position], observation)
-        for position, crash in zip(
-            extreme, crashes(self, [cases[i] for i in extreme]), strict=True
-        ):
+        crashed = crashes(self, [cases[i] for i in extreme])
+        for position, crash in zip(extreme, crashed, strict=True):
             verdicts[position] = crash or verdicts[position]
         return verdicts
 
@@ -90,6 +90,7 @@ class Check(Caller, ABC):
         case: Case,
         observation: Observation | SpecError,
     ) -> Verdict:
+        """What ``judge`` says, or a harness error if our own code raises."""
         if isinstance(observation, SpecError):
             return harness_error(str(observation))
         try:
@@ -108,7 +109,8 @@ class Check(Caller, ABC):
             return self._not_taken(case, observation)
         # Computed even after a crash: a case on which the reference fails may not be valid.
         wanted = len(self.subject.expect(case, self.target).outputs)
-        if (given := len(getattr(observation, "outputs", range(wanted)))) != wanted:
+        given = len(observation.outputs) if isinstance(observation, Returned | Deduced) else wanted
+        if given != wanted:
             if not self.subject.variadic:
                 return self._broken_binding(
                     case, f"it gave {given} outputs, and the reference {wanted}"
@@ -118,6 +120,7 @@ class Check(Caller, ABC):
         return self.judge(case, observation)
 
     def _on_invalid(self, valid: Verdict, case: Case, observation: Observation) -> Verdict:
+        """The verdict on a case after its invalid call, given that on its ``valid`` one."""
         if not self.forbids(case):
             return valid
         if message := rejection(case, observation):

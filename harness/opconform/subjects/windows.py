@@ -14,7 +14,7 @@ from opconform_specs.divisions.division import Arguments, Cut, Division, Places
 from opconform.model.randomness import RandomSource
 from opconform_reference.precision import is_inexact
 
-# Loads of one piece: the one that is cut no further, and the one that is cut at any price.
+# A piece of up to the least load is not cut. One above the most is, even if that takes longer.
 LEAST_LOAD, MOST_LOAD = 2**22, 2**24
 
 # Rough nanoseconds of the reference for a unit of load, and for a product in BLAS and in a loop.
@@ -48,6 +48,7 @@ class Workload:
 
     @classmethod
     def of(cls, division: Division, arguments: Arguments, *, exact: bool = False) -> "Workload":
+        """The workload of a call. The reference of an ``exact`` one takes no wider copies."""
         tensors = {name: x for name, x in arguments.items() if isinstance(x, np.ndarray)}
         dtype = max(tensors.values(), key=np.size).dtype if tensors else np.dtype(bool)
         # The reference widens these to long doubles, and BLAS takes neither those nor integers.

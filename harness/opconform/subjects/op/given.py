@@ -86,7 +86,7 @@ class GivenOp(Op):
         results, workload = self.division(case).results, self.workload(case)
         refusal = partial(_too_large, self.name)
         # bfloat16 is sent and stored as float32.
-        given = sum(x.nbytes * (1 + (x.dtype == BFLOAT16)) for x in case.operands.values())
+        given = sum(x.nbytes * (2 if x.dtype == BFLOAT16 else 1) for x in case.operands.values())
         if in_a_worker and given > MAX_BYTES:
             raise refusal(f"its tensors hold {size_text(given)}", size_text(MAX_BYTES))
         most, why = MOST_RESULTS, ""

@@ -29,12 +29,14 @@ def is_pointwise(spec: Spec) -> bool:
     strata = (Stratum(spec.dtypes[0], ShapeClass.SMALL, PLAIN, n) for n in range(_TRIALS))
     cases = (draw_in(spec, 0, each, RandomSource(spec.op, each.visit))[0] for each in strata)
     try:
-        return all(_falls_apart(spec, case) for case in cases)
+        return all(_is_pointwise_in(spec, case) for case in cases)
     except (SpecError, ValueError):  # the operands do not broadcast, or the reference wants more
         return False
 
 
-def _falls_apart(spec: Spec, case: Case) -> bool:
+def _is_pointwise_in(spec: Spec, case: Case) -> bool:
+    """Whether the broadcast operands, and some single elements, give their part of the result."""
+
     def results(operands: dict[str, Array]) -> list[Array]:
         outputs = expectation_of(spec, case.with_operands(operands), STANDARD).outputs
         return [comparable(each.value) for each in outputs]

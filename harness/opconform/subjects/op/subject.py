@@ -171,11 +171,9 @@ def _is_index(dtype: str, case: Case) -> bool:
 def _acted_on(data: dict[str, object], dialect: str) -> dict[str, object]:
     """A spec without what is only for readers or other checks, and without the other dialects."""
     spec = {key.lower(): x for key, x in data.items() if key.lower() not in _NOT_FOR_RESULTS}
-    match spec:
-        case {"bindings": dict(bindings)}:
-            spec["bindings"] = [each for name, each in bindings.items() if name.lower() == dialect]
-    match spec:
-        case {"differences": list(differences)}:
-            stated = (_acted_on(each, dialect) for each in differences)
-            spec["differences"] = [d for d in stated if str(d["dialect"]).lower() == dialect]
+    if isinstance(bindings := spec.get("bindings"), dict):
+        spec["bindings"] = [each for name, each in bindings.items() if name.lower() == dialect]
+    if isinstance(differences := spec.get("differences"), list):
+        stated = (_acted_on(each, dialect) for each in differences)
+        spec["differences"] = [d for d in stated if str(d["dialect"]).lower() == dialect]
     return spec
