@@ -30,14 +30,15 @@ _MIB = 2**20
 _PER_ELEMENT, _SPARE = 48, 128 * _MIB
 # From this many elements on, a call is made only if the op's small one passes.
 _DEAR = 2**22
-_QUICK = 1 / 32  # of the time limit
+_QUICK = 1 / 32  # the share of its time limit within which a call is done at once
+_ELEMENTS_PER_TIMEOUT = 2**28  # for each so many, a call gets the worker's time limit once more
 
 
 class ScaleCheck(DerivedCheck):
     """Checks calls that are made of recipes. Running out of memory is never a failure."""
 
     subject: Scale
-    _rationed = False
+    _rationed = False  # whether memory has been reserved for the call that is being made
 
     def judge(self, case: Case, observation: Observation) -> Verdict:
         expectation = self.subject.expect(case, self.target)
@@ -89,7 +90,9 @@ class ScaleCheck(DerivedCheck):
             return verdict_on(Starved("it needs more memory than it may have"), None)
         finally:
             forget_twins(case)
-        return ((verdict.kind or verdict.fault) and self.excuse(case, verdict)) or verdict
+        if verdict.kind or verdict.fault:
+            return self.excuse(case, verdict) or verdict
+        return verdict
 
     def _plain(self, cases: Sequence[Case]) -> list[Verdict]:
         self.worker.use_threads(None)
@@ -98,14 +101,11 @@ class ScaleCheck(DerivedCheck):
     def _within_memory(self, case: Case) -> Verdict:
         """The verdict with the memory that most kernels need, or else with all that there is."""
         allowance, twins = shared_allowance(), self.subject.twins(case, self.target)
-        operands, results = (
-            sum(size * each for size, each in tensors)
-            for tensors in twins.tensors(stretch_of(case).extra)
-        )
+        operands, results = twins.bytes_at(stretch_of(case).extra)
         least = operands + max(operands, results)  # a framework copies its inputs
         if least > allowance.total:
             raise NoRoom
-        if not (twins.extrapolated or "computed" in vars(twins)):
+        if twins.needs_computing:
             with _reserved(twins.memory) as granted:
                 if granted < twins.memory:
                     raise NoRoom
@@ -114,7 +114,8 @@ class ScaleCheck(DerivedCheck):
         tested = self.subject.expect(case, self.target).checker
         testing = _PER_ELEMENT * self.subject.elements(case) if tested else 0
         likely = min(4 * least, least + 2 * _SPARE) + _SPARE
-        for memory in sorted({min(likely, most := allowance.total - testing), most}):
+        most = allowance.total - testing
+        for memory in sorted({min(likely, most), most}):
             with _reserved(memory + testing) as granted:
                 if granted - testing < least:
                     raise NoRoom
@@ -127,13 +128,13 @@ class ScaleCheck(DerivedCheck):
         """The verdict on a call, which is made several times if it has several threads."""
         how = stretch_of(case)
         threaded = how.form is Form.THREADS
-        own = self.worker.backend.settings.get("threads", 1) > 1
-        self.worker.use_threads(how.threads if threaded and not own else None)
+        preset = self.worker.backend.settings.get("threads", 1)  # by the user, for all calls
+        self.worker.use_threads(how.threads if threaded and preset <= 1 else None)
         verdicts: list[Verdict] = []
         with self.worker.allowing(memory=memory, seconds=self._time_limit(case)):
             self._rationed = True
             try:
-                while len(verdicts) < _calls(verdicts, threaded=threaded or own):
+                while len(verdicts) < _calls(verdicts, threaded=threaded or preset > 1):
                     verdicts += ValueCheck._verdicts(self, [case])
             finally:
                 self._rationed = False
@@ -144,13 +145,13 @@ class ScaleCheck(DerivedCheck):
             return worst
         unsteady = len(set(map(outcome_of, verdicts))) > 1 or len({x.detail for x in failed}) > 1
         share = f"in {len(failed)} of {len(verdicts)} calls"
-        threads = self.worker.backend.settings["threads"] if own else how.threads
+        threads = preset if preset > 1 else how.threads
         return replace(
             worst, detail=f"{worst.detail}, {share} on {threads} threads", unsteady=unsteady
         )
 
     def _time_limit(self, case: Case) -> float:
-        return self.worker.timeout * (2 + self.subject.elements(case) / 2**28)
+        return self.worker.timeout * (2 + self.subject.elements(case) / _ELEMENTS_PER_TIMEOUT)
 
     def _is_quick_at_half(self, case: Case) -> bool:
         """Whether a call that took too long is done at once at half its size, and so has hung."""

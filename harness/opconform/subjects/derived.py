@@ -13,9 +13,11 @@ from opconform.backends.calls import Lowered, filled, plain_arguments
 from opconform.errors import UsageError
 from opconform.model.case import Case, is_tensor_list, operand_name
 from opconform.model.observation import Refused
-from opconform.model.presentation import form_of, formless
+from opconform.model.presentation import DrawContext, form_of, formless
+from opconform.model.randomness import RandomSource
 from opconform.model.target import Target
 from opconform.oracle.expectation import Expectation
+from opconform.presentations.strided import Strided
 from opconform.spec.code import digest
 from opconform.spec.definitions import module_code
 from opconform.spec.files import BUILT_IN
@@ -155,8 +157,8 @@ class Programmed(Derived):
             return self.op.lower(case, target)
         if isinstance(found := self._written(case, target), str):
             return Refused(found)
-        binding, program, own = *found, self.own_call(case, target)
-        template = binding.template
+        binding, program = found
+        template, own = binding.template, self.own_call(case, target)
         tensors = {name: own.operands[name] for name in binding.tensors} | dict(program.inputs)
         tensors = {name: x for name, x in tensors.items() if name not in program.numbers}
         source, written = "\n".join(program.lines), template.in_place.union(program.written)
@@ -191,6 +193,12 @@ class Programmed(Derived):
             return binding
         program = self.program(case, target, binding)
         return program if isinstance(program, str) else (binding, program)
+
+
+def drawn_strides(case: Case, random: RandomSource) -> Strided | None:
+    """A random layout in memory for some operands, if they can have another than the plain one."""
+    context = DrawContext(random, {}, turn=Strided.tag, ordinary=True, needs_kernel=False)
+    return Strided.draw(case, context)
 
 
 @cache

@@ -82,7 +82,7 @@ def extremes(x: Any, runs: Runs) -> Any:
 
 
 def _extremes(x: Any, runs: Runs) -> Any:
-    """The same, by way of the bits if they all repeat. NumPy compares float16 slowly."""
+    """`extremes`, by way of the bits if they all repeat, since NumPy compares float16 slowly."""
     if x.dtype == np.float16 and np.array_equal(*(bits := extremes(x.view(np.uint16), runs))):
         return bits.view(np.float16)
     return extremes(x, runs)
@@ -143,19 +143,16 @@ def summary(outputs: list[Tensor], large: Large) -> list[Tensor | Oversized]:
 
 
 def _out_of_bounds(x: Any, ends: Any, wanted: Fold) -> list[int]:
+    """What `summary` tells of the first folded element whose ``ends`` miss its bounds, if any."""
     if wanted.bounds is None or x.dtype.kind == "c":
         return []
     low, high = wanted.bounds.array
-    if not len(places := np.argwhere(~((low <= ends[0]) & (ends[1] <= high)) & (low <= high))):
+    within = (low <= ends[0]) & (ends[1] <= high)
+    if not len(places := np.argwhere(~within & (low <= high))):  # NaN bounds mask an element
         return []
     place = tuple(places[0])
     cuts = repeats_of(place, wanted.runs)
     wrong = ~((low[place] <= x[cuts]) & (x[cuts] <= high[place]))
     first = np.unravel_index(np.argmax(wrong), wrong.shape)
     index = [cut.start + cut.step * int(n) for cut, n in zip(cuts, first)]
-    return [
-        int(np.ravel_multi_index(place, low.shape)),
-        int(wrong.sum()),
-        wrong.size,
-        *index,
-    ]
+    return [int(np.ravel_multi_index(place, low.shape)), int(wrong.sum()), wrong.size, *index]

@@ -59,12 +59,12 @@ def program_for(
 
 
 def _in_an_operand(case: Case, form: CallForm, call: ast.Call, due: Expectation) -> Program | str:
+    """The call that writes its result into an operand: in place, or as its ``out``."""
     first = ast.unparse(call.args[0]) if call.args else ""
     name = form.operands[0] if form.operands else first
     x = case.operands.get(name)
-    if x is None or [(each.dtype, each.value.shape) for each in due.outputs] != [
-        (x.dtype, x.shape)
-    ]:
+    results = [(each.dtype, each.value.shape) for each in due.outputs]
+    if x is None or results != [(x.dtype, x.shape)]:
         return "the result does not fit the operand"
     if form.form is Form.ALIASED and not form.layout:
         return Program([_with_keyword(call, "out", name), name], written=[name])
@@ -92,10 +92,12 @@ def view_of(whole: tuple[int, ...], shape: tuple[int, ...], layout: str) -> str 
 
 
 def eval_view(x: Array, view: str) -> Array:
+    """The values that a source from `view_of` picks."""
     return np.array(eval(f"x{view}", {"x": x}), order="C")
 
 
 def _renamed(statement: str, name: str) -> str:
+    """The statement with the view of an operand in that operand's place."""
     tree = ast.parse(statement)
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id == name:

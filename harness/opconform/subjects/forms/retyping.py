@@ -27,10 +27,8 @@ def retyped(x: Array, form: CallForm) -> Array:
     """An operand in the dtype in which a form gives it."""
     dtype = DTYPES[form.dtype]
     if dtype.kind in "iu" and x.dtype.kind in "iu":
-        least, most = (
-            pick(getattr(np.iinfo(each), end) for each in (dtype, x.dtype))
-            for pick, end in ((max, "min"), (min, "max"))
-        )
+        old, new = np.iinfo(x.dtype), np.iinfo(dtype)
+        least, most = max(old.min, new.min), min(old.max, new.max)
         return np.asarray(np.clip(x, least, most)).astype(dtype)
     wide = x.astype(np.complex128 if x.dtype.kind == "c" else np.float64)
     if form.values == INEXACT:
@@ -45,6 +43,7 @@ def retyped(x: Array, form: CallForm) -> Array:
 
 
 def cast(x: Array, dtype: DType) -> Array:
+    """An array in another dtype. A real one takes the real parts."""
     real = x if dtype.kind == "c" or x.dtype.kind != "c" else x.real
     through = np.float64 if is_half(x.dtype) else real.dtype  # NumPy has no cast between halves
     return np.asarray(real).astype(through).astype(dtype)
@@ -69,10 +68,9 @@ def in_dtype(case: Case, form: CallForm, dtype: str) -> Case:
 
 
 def _given(case: Case, form: CallForm) -> dict[str, Array]:
-    own = form.operands[0]
-    return {name: case.operands[name] for name in peers(case)} | {
-        own: retyped(case.operands[own], form)
-    }
+    """The `peers` as the framework is given them."""
+    own, given = form.operands[0], {name: case.operands[name] for name in peers(case)}
+    return given | {own: retyped(case.operands[own], form)}
 
 
 def has_subnormals(case: Case, form: CallForm) -> bool:
@@ -104,6 +102,7 @@ def expectation_of(op: Op, case: Case, form: CallForm, target: Target, dtype: st
 
 
 def _any_of(first: Expected, others: list[Expected]) -> Expected:
+    """An output that may have the others' values too, with one more rounding for the cast."""
     answers = [each.answer for each in (first, *others)]
     masks = [each.masked for each in (first, *others) if each.masked is not None]
     error = first.answer.error

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 from opconform_specs import limits
-from opconform_specs.promotion import UNPROMOTED
 
 from opconform.errors import UsageError
 from opconform.generate.cases import draw_in, redraw
@@ -17,10 +16,9 @@ from opconform.model.cycle import DtypeCycle
 from opconform.model.dtypes import DTYPES
 from opconform.model.finding import Finding
 from opconform.model.observation import Refused
-from opconform.model.presentation import DrawContext, formless
+from opconform.model.presentation import formless
 from opconform.model.randomness import RandomSource
 from opconform.model.target import Target
-from opconform.model.triggers import TRANSPOSED_VIEW, VIEW
 from opconform.model.vocabulary import CheckName, Form, Reach
 from opconform.oracle.expectation import Expectation
 from opconform.presentations import call_form
@@ -28,13 +26,13 @@ from opconform.presentations.call_form import CallForm
 from opconform.presentations.strided import Strided
 from opconform.spec.expression import scope_for
 from opconform.spec.template import Template
-from opconform.subjects.derived import Binding, Program, Programmed
+from opconform.subjects.derived import Binding, Program, Programmed, drawn_strides
 from opconform.subjects.forms import retyping
+from opconform.subjects.forms.candidates import OTHER_ROWS, candidates, reaches_further
 from opconform.subjects.forms.programs import batches_of, eval_view, program_for, view_of
 from opconform.subjects.op.pointwise import STANDARD
 from opconform.subjects.op.subject import Op
 from opconform_reference.answer import Array
-from opconform_reference.precision import float_format, is_float, is_half, is_inexact
 
 _S = ShapeClass
 # The shapes of a dtype's cases in turn, and whether they have special values.
@@ -43,10 +41,6 @@ _SLOTS = (
     *((_S.THREADED, False), (_S.UNIT, False), (_S.VECTOR, False), (_S.SMALL, False)),
     *((_S.EMPTY, False), (_S.SCALAR, False), (_S.SMALL, False)),
 )
-_OTHER_ROWS = 2
-_NUMBERS = {"b": "bool", "i": "int64", "u": "int64", "c": "complex128"}  # or else float64
-_WIDER = ("float32", "float32", "float64")
-_LIKELY_OTHERS = (*_WIDER, "int64", "int32")
 # Mixed precision is where dtypes meet most.
 _WEIGHTS = {"float32": 4, "float16": 3, "bfloat16": 2, "int32": 2, "int64": 2}
 # A framework may refuse these, since its docs promise them for some ops only, or for none.
@@ -87,44 +81,18 @@ class Forms(Programmed):
         stratum = Stratum(dtype, shape, values, self.dtypes.position_at(index), index + seed)
         case, _ = draw_in(self.spec, seed, stratum, random)
         if case.operands and random.chance(0.25):
-            context = DrawContext(random, {}, Strided.tag, not special, False)
-            case = Strided.set(case, Strided.draw(case, context))
-        for form in random.shuffled(list(self._forms(case, random))):
+            case = Strided.set(case, drawn_strides(case, random))
+        for form in random.shuffled(list(candidates(self.op, case, random))):
             made = self._with_a_number(case, form, random) if form.dtype else case
             if settled := made and self.settled(CallForm.set(made, form)):
                 return settled
         return CallForm.set(case, CallForm(Form.OUT, ()))
 
-    def _forms(self, case: Case, random: RandomSource) -> Iterator[CallForm]:
-        """A draw of each form that may suit a case. Those with more to vary come twice."""
-        outputs = self.op.expect(case, STANDARD).outputs
-        results, names = [(x.dtype, x.value.shape) for x in outputs], list(case.operands)
-        for _ in range(2):
-            yield CallForm(
-                Form.OUT, (), random.one_of(("", call_form.STEPPED, call_form.TRANSPOSED))
-            )
-            if names:
-                chosen = names if random.chance(0.4) else random.some_of(names)
-                layout = call_form.LAST_AXIS if random.chance(0.25) else ""
-                mapped = tuple(name for name in names if name in chosen)
-                yield CallForm(Form.VMAP, mapped, layout, row=random.between(0, _OTHER_ROWS))
-        if fitting := [n for n, x in case.operands.items() if [(x.dtype, x.shape)] == results]:
-            yield CallForm(Form.IN_PLACE, ())
-            yield CallForm(Form.ALIASED, (random.one_of(fitting),))
-            if others := [name for name in retyping.peers(case) if name != fitting[0]]:
-                layout = random.one_of((VIEW, VIEW, TRANSPOSED_VIEW))
-                yield CallForm(Form.ALIASED, (fitting[0], random.one_of(others)), layout)
-        promotes = self.op.name not in UNPROMOTED
-        if promotes and len(peers := retyping.peers(case)) > 1 and self.pointwise:
-            for form in (Form.SCALAR, Form.SCALAR, Form.MIXED, Form.MIXED, Form.MIXED, Form.VMAP):
-                yield _retyped(case.dtype, form, random.one_of(peers), random)
-
     def _with_a_number(self, case: Case, form: CallForm, random: RandomSource) -> Case | None:
         """The case with no axes left in the retyped operand, where the form or chance wants it."""
         name = form.operands[0]
-        if not case.operands[name].ndim or (
-            form.form is Form.MIXED and not form.values and random.chance(0.5)
-        ):
+        may_keep_axes = form.form is Form.MIXED and not form.values
+        if not case.operands[name].ndim or (may_keep_axes and random.chance(0.5)):
             return case
         if name not in case.choices:
             return None
@@ -137,10 +105,10 @@ class Forms(Programmed):
             return None
         if form.form is Form.SCALAR and case.operands[form.operands[0]].ndim:
             return None
-        if form.values == call_form.BEYOND_RANGE and not _reaches_further(form.dtype, case.dtype):
+        if form.values == call_form.BEYOND_RANGE and not reaches_further(form.dtype, case.dtype):
             return None
         if form.form is Form.VMAP:
-            rows = [self._other_row(case, form, n) for n in range(1, _OTHER_ROWS + 1)]
+            rows = [self._other_row(case, form, n) for n in range(1, OTHER_ROWS + 1)]
             stacks = (np.stack([row[name] for row in rows]) for name in form.operands)
             return CallForm.set(case, replace(form, rows=tuple(stacks)))
         return self._viewing(case, form) if form.form is Form.ALIASED and form.layout else case
@@ -151,6 +119,7 @@ class Forms(Programmed):
         other = self.op.with_values(case, kept, attempt)
 
         def frame(call: Case) -> str:
+            """All of a call but the values of its mapped operands."""
             parts = {n: x.tobytes() if n in kept else x.shape for n, x in call.operands.items()}
             due = self.op.expect(call, STANDARD)
             return repr((call.arguments_with(parts), due.shapes, due.may_raise))
@@ -251,30 +220,11 @@ class Forms(Programmed):
         return None if tag == "0-d" else super().without(case, tag)
 
 
-def _retyped(own: str, form: Form, name: str, random: RandomSource) -> CallForm:
-    """A form in which an operand has another dtype, and now and then values that need it."""
-    if form is Form.SCALAR:
-        kind = DTYPES[own].kind if random.chance(0.7) else random.one_of("biifffc")
-        dtype = _NUMBERS.get(kind, "float64")
-    else:
-        likely = _WIDER if is_half(DTYPES[own]) else _LIKELY_OTHERS
-        dtype = random.one_of([x for x in (likely if random.chance(0.7) else DTYPES) if x != own])
-    values = ""
-    if is_inexact(DTYPES[dtype]) and random.chance(0.75):
-        beyond = _reaches_further(dtype, own) and random.chance(0.6)
-        values = call_form.BEYOND_RANGE if beyond else call_form.INEXACT
-    return CallForm(form, (name,), dtype=dtype, values=values)
-
-
-def _reaches_further(dtype: str, other: str) -> bool:
-    """Whether both are floats, and the first has the larger range."""
-    wide, narrow = DTYPES[dtype], DTYPES[other]
-    both = is_float(wide) and is_float(narrow)
-    return both and float_format(wide).max_exponent > float_format(narrow).max_exponent
-
-
 def _other_rows(case: Case, form: CallForm) -> Iterator[Case]:
-    for rows in zip(*form.rows, strict=True) if not form.dtype else ():
+    """The op's own calls on the other rows of a batch, unless an operand has another dtype."""
+    if form.dtype:
+        return
+    for rows in zip(*form.rows, strict=True):
         yield case.with_operands(dict(zip(form.operands, map(np.asarray, rows), strict=True)))
 
 

@@ -11,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from opconform_reference.answer import Array
+from opconform_reference.precision import DType
 
 DOUBLE = 2.0**-53  # the unit roundoff of the differences themselves
-FINER = 8
-_FAR = 1024
+FINER = 8  # how many times the coarse step is longer than the fine one
+_FAR = 1024  # how many times the step that tests for a straight line is longer than the reach
 
 
 class Sample(NamedTuple):
@@ -84,6 +85,15 @@ def slope_of(line: Line, centres: tuple[Sample, Sample], steps: Steps) -> Slope:
     return _if_straight(line, centres[0], best, power_of_two(np.asarray(_FAR * steps.reach)), steps)
 
 
+def double_of(dtype: DType) -> DType:
+    """The dtype of double precision that is real or complex as this one is."""
+    return np.dtype(np.complex128 if dtype.kind == "c" else np.float64)
+
+
+def in_double(x: Array) -> Array:
+    return x.astype(double_of(x.dtype))
+
+
 def power_of_two(x: Array) -> Array:
     """The power of two just above. A step of that size adds to most coordinates exactly."""
     return np.asarray(np.ldexp(1.0, np.frexp(x)[1]))
@@ -94,7 +104,7 @@ def _sides(
 ) -> tuple[Array, Array, Array, Sample]:
     """The quotients to the right and to the left, their noise, and the sample to the right."""
     ahead, behind = line(step, fine), line(-step, fine)
-    double = np.complex128 if centre.value.dtype.kind == "c" else np.float64
+    double = double_of(centre.value.dtype)
     right = ((ahead.value - centre.value) / step).astype(double)
     left = ((centre.value - behind.value) / step).astype(double)
     misplaced = 2 * DOUBLE * (steps.position + step) * np.maximum(abs(right), abs(left))
@@ -103,14 +113,16 @@ def _sides(
 
 
 def _at_one_step(line: Line, centres: tuple[Sample, Sample], step: Array, steps: Steps) -> Slope:
+    """The slope from one step and the finer one that goes with it."""
     far_right, far_left, _, ahead = _sides(line, centres[0], step, steps, fine=False)
     right, left, noise, beside = _sides(line, centres[1], step / FINER, steps, fine=True)
     wide, narrow = far_right - far_left, right - left
     coarse, fine = (far_right + far_left) / 2, (right + left) / 2
+    # Where the function is smooth, the gap between the sides shrinks to an eighth.
     kink = abs(narrow) > abs(wide) / 4 + 4 * noise
-    steeper = (abs(right) > 1.02 * abs(far_right) + 2 * noise) | (
-        abs(left) > 1.02 * abs(far_left) + 2 * noise
-    )
+    # At a jump or a pole, a quotient grows as the step shrinks.
+    steeper = abs(right) > 1.02 * abs(far_right) + 2 * noise
+    steeper |= abs(left) > 1.02 * abs(far_left) + 2 * noise
     unbounded = (kink & steeper) | (abs(fine) > 1.1 * abs(coarse) + 2 * noise)
     unbounded |= centres[1].noise > 16 * beside.noise  # beside a pole
     # A kink between the two steps leaves a gap that the finer one does not predict.

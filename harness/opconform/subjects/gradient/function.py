@@ -11,10 +11,10 @@ from opconform.oracle.expectation import Expectation
 from opconform.oracle.expected import Expected
 from opconform.spec.expression import scope_of
 from opconform.spec.spec import Spec
-from opconform.subjects.gradient.differences import DOUBLE, FINER, Sample
+from opconform.subjects.gradient.differences import DOUBLE, FINER, Sample, double_of, in_double
 from opconform.subjects.op.reference import options_for
 from opconform_reference.answer import Answer, Array
-from opconform_reference.precision import DType, float_format, is_inexact
+from opconform_reference.precision import float_format, is_inexact
 
 Point = Mapping[str, Array]
 # Gives the sample at a point. It is told whether the step that led there is the finer one.
@@ -23,10 +23,6 @@ Function = Callable[[Point, bool], Sample]
 # A factor with no error bound errs by the backward error, some 100 u, over a gap of a fiftieth.
 _FACTOR_ERROR = 5000
 _UNDERFLOW = 2.0**-1020
-
-
-def double_of(dtype: DType) -> DType:
-    return np.dtype(np.complex128 if dtype.kind == "c" else np.float64)
 
 
 class Results:
@@ -53,10 +49,12 @@ class Results:
         self.arbitrary = self.joined(masks).astype(bool)
 
     def joined(self, parts: list[Any]) -> Array:
+        """One flat array of a part for each result, which is broadcast to its shape."""
         pairs = zip(parts, self.shapes, strict=True)
         return np.concatenate([np.zeros(0), *(np.broadcast_to(*pair).ravel() for pair in pairs)])
 
     def split(self, flat: Array) -> list[Array]:
+        """The reverse of `joined`."""
         ends = np.cumsum([np.prod(shape, dtype=int) for shape in self.shapes])[:-1]
         pairs = zip(np.split(flat, ends), self.shapes, strict=True)
         return [part.reshape(shape) for part, shape in pairs]
@@ -82,7 +80,7 @@ class Widened:
         self._outside = Sample(nowhere, nowhere, nowhere)
         self.operands, self._any_arbitrary = self._call.operands, results.arbitrary.any()
 
-    def __call__(self, point: Point, fine: bool = False) -> Sample:
+    def __call__(self, point: Point) -> Sample:
         operands = {**self.operands, **point}
         if self._results.hermitian:
             operands[self._first] = (operands[self._first] + operands[self._first].mT.conj()) / 2
@@ -121,7 +119,7 @@ def _widened(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_widened, value))
     if isinstance(value, np.ndarray) and is_inexact(value.dtype):
-        return value.astype(double_of(value.dtype))
+        return in_double(value)
     return double_of(value) if isinstance(value, np.dtype) and is_inexact(value) else value
 
 

@@ -24,16 +24,35 @@ from opconform_reference.answer import Array
 _STEPS = {1: 2.0**-17, 2: 2.0**-11}
 _BELOW_ANY_EPSILON = 2.0**-34  # times the usual step, at an exact zero
 _APART = 16  # steps that are nearer each other than this are not both tried
-_OF_A_PERIOD, _LEAST_STEP = 2.0**-7, 2.0**-44
-# The roundings of a formula, of its terms and of a saturated result; and the most that it inherits
-# from the result. Half precision is computed in float32, and rounded between the steps only.
-_ROUNDINGS, _HALF_ROUNDINGS = (32, 8, 32, 1024), (6, 1, 4, 16)
-_HALF, _SINGLE = 2.0**-11, 2.0**-24
+_OF_A_PERIOD = 2.0**-7  # the longest step, as a share of the function's period
+_LEAST_STEP = 2.0**-44  # the shortest that double precision can use, as a share of the coordinate
+_HALF, _SINGLE = 2.0**-11, 2.0**-24  # the unit roundoffs of float16 and float32
 _FINEST = 2.0**-34  # the differences are in float64 themselves, and cannot judge its last digits
 
 
+class _Roundings(NamedTuple):
+    """How many roundings an honest formula for a derivative may make.
+
+    Attributes:
+        own: Of its value.
+        terms: Of the terms that may cancel in it.
+        saturated: Of a result near 1, such as that of tanh.
+        inherited: The most that it takes over from the op's result.
+    """
+
+    own: int
+    terms: int
+    saturated: int
+    inherited: int
+
+
+_ROUNDINGS = _Roundings(own=32, terms=8, saturated=32, inherited=1024)
+# Half precision is computed in float32, and rounded between the steps only.
+_HALF_ROUNDINGS = _Roundings(own=6, terms=1, saturated=4, inherited=16)
+
+
 class Entries(NamedTuple):
-    """Derivatives of each result. The error is NaN where there is none, and ``kink`` counts."""
+    """Derivatives of each result. The error is NaN where there is none; see `Slope`."""
 
     value: Array
     error: Array
@@ -103,6 +122,7 @@ class Jacobian:
         return np.stack(sizes) if self.pointwise else np.concatenate(sizes)
 
     def _steps(self, position: Array, operand: Array, period: Array) -> Steps:
+        """The steps for a coordinate of the size ``position``, given the sizes in its operand."""
         largest = position if self.pointwise else operand.max(initial=0)
         rounding = 4 * self.roundoff * position
         own = np.where(position > 0, position, self.least())
@@ -141,6 +161,7 @@ class Jacobian:
         return slope._replace(value=value, doubt=doubt, kink=slope.kink | tied)
 
     def _entries(self, slope: Slope, steps: Steps) -> Entries:
+        """The slope with the error that the module's docstring derives."""
         own, terms, saturated, most = _HALF_ROUNDINGS if self.roundoff >= _HALF else _ROUNDINGS
         centre = self.centres[0]
         result = abs(centre.value).astype(np.float64)
@@ -148,14 +169,15 @@ class Jacobian:
         unit = (np.minimum(result, 1) if self.relative else 1) * (centre.size > 0) * slope.moves
         size = own * abs(slope.value) + terms * (slope.size + inherited) + saturated * unit
         error = slope.doubt + max(self.roundoff, _FINEST) * self.order * size
-        if not self.pointwise:
+        if not self.pointwise and centre.size.any():  # an exact op leaves no trace
             largest = abs(slope.value).max(initial=0, where=np.isfinite(error))
-            error += terms * min(self.roundoff, _SINGLE) * largest * centre.size.any()
+            error += terms * min(self.roundoff, _SINGLE) * largest
         error = np.where(np.isnan(steps.rounding), np.nan, error)
         return Entries(slope.value, error, slope.kink)
 
 
 def _distinct(steps: Iterator[Array]) -> Iterator[Array]:
+    """The steps as powers of two, without those that are near the one before."""
     last = power_of_two(next(steps))
     yield last
     for step in map(power_of_two, steps):

@@ -12,7 +12,7 @@ from opconform.oracle.expectation import Expectation, Undecidable
 from opconform.oracle.expected import Expected, flush
 from opconform.spec.expression import scope_of
 from opconform.spec.spec import Spec
-from opconform.subjects.gradient.differences import Sample
+from opconform.subjects.gradient.differences import Sample, in_double
 from opconform.subjects.gradient.estimate import Estimate
 from opconform.subjects.gradient.function import Point, Widened, derivative_along
 from opconform.subjects.gradient.jacobian import Entries, Jacobian
@@ -48,6 +48,8 @@ def estimates(
 
 
 class _Estimator:
+    """Works out the derivative that one case asks for, from the Jacobians of its reference."""
+
     def __init__(
         self, spec: Spec, case: Case, target: Target, forward: Expectation, asked: Question
     ) -> None:
@@ -64,26 +66,27 @@ class _Estimator:
             if stated.period
             else np.inf
         )
-        periods = period if isinstance(period, list) else [period] * len(spec.tensors)
-        by_name = dict(zip(spec.tensors, periods, strict=True))
+        of_each = period if isinstance(period, list) else [period] * len(spec.tensors)
+        by_name = dict(zip(spec.tensors, of_each, strict=True))
         centre = self._function(point, False)
         floats = {name: x for name, x in self._widened.operands.items() if is_inexact(x.dtype)}
         # A far step is for sums. A special function may take for ever on one, and the terms of a
         # factor's derivative cancel even where it does not move.
         far = not (asked.pointwise or results.phases)
         reach = max(abs(x).max(initial=1) for x in floats.values()) if far else None
+        periods = {name: np.asarray(by_name.get(name, np.inf), float) for name in point}
         self._first = Jacobian(
-            self._function,
-            point,
-            (centre, centre),
-            1,
-            roundoff(self._coarsest),
-            asked.pointwise,
-            self._laid_out({name: np.asarray(by_name.get(name, np.inf), float) for name in point}),
-            reach,
-            self._laid_out(floats) if asked.pointwise else floats,
-            stated.picks,
-            spec.file.scale == "own",
+            function=self._function,
+            point=point,
+            centres=(centre, centre),
+            order=1,
+            roundoff=roundoff(self._coarsest),
+            pointwise=asked.pointwise,
+            periods=self._laid_out(periods),
+            reach=reach,
+            floats=self._laid_out(floats) if asked.pointwise else floats,
+            picks=stated.picks,
+            relative=spec.file.scale == "own",
         )
         self._unsure = results.joined([_unsure(forward.outputs[n]) for n in results.positions]) > 0
         self._unsure &= ~results.arbitrary
@@ -116,6 +119,12 @@ class _Estimator:
             name: np.broadcast_to(x, self._asked.moved[name].shape) for name, x in arrays.items()
         }
 
+    def _tangents(self) -> dict[str, Array]:
+        return self._laid_out({name: in_double(x) for name, x in self._asked.tangents.items()})
+
+    def _cotangent(self) -> Array:
+        return self._results.joined(list(map(in_double, self._asked.cotangents)))
+
     def _function(self, point: Point, fine: bool) -> Sample:
         if self._shape is not None:
             point = {name: x.reshape(self._shape) for name, x in point.items()}
@@ -140,7 +149,7 @@ class _Estimator:
     def _second(self) -> tuple[Jacobian, Array]:
         """The Jacobian of the derivative along the tangents, and the results that have none."""
         first = self._first
-        direction = self._laid_out({n: _wide(x) for n, x in self._asked.tangents.items()})
+        direction = self._tangents()
         slope = first.along(direction)
         rough = slope.kink | np.isnan(slope.error) | (abs(slope.value) > self._largest)
         if not all(each.all() for each in direction.values()):
@@ -151,6 +160,7 @@ class _Estimator:
         return self._differentiated(direction), rough
 
     def _differentiated(self, direction: Point) -> Jacobian:
+        """The Jacobian of the derivative along a direction."""
         first = self._first
         function = derivative_along(self._function, direction, first.inner_step(), first.least())
         centres = function(first.point, False), function(first.point, True)
@@ -167,7 +177,7 @@ class _Estimator:
 
     def _pulled(self, jacobian: Jacobian, unsure: Array) -> Iterator[Estimate]:
         """The cotangents times a Jacobian, for each operand."""
-        cotangent = self._results.joined(list(map(_wide, self._asked.cotangents)))
+        cotangent = self._cotangent()
         for name, x in self._asked.moved.items():
             # The sums of the value, its error, the terms' sizes, their number and the kinks.
             sums, tried = np.zeros((5, x.size), complex), np.zeros(x.size, bool)
@@ -191,25 +201,25 @@ class _Estimator:
     def _pushed(self, *, with_ones: bool = False) -> Entries:
         """The Jacobian times the tangents."""
         sums = np.zeros((5, self._unsure.size), complex)
-        tangents = self._laid_out({n: _wide(x) for n, x in self._asked.tangents.items()})
-        for name, tangent in tangents.items():
+        for name, tangent in self._tangents().items():
             for place, parts in self._columns(self._first, name):
                 weight = 1.0 if with_ones else tangent if place is None else tangent.flat[place]
                 pairs = zip((np.real(weight), np.imag(weight)), parts, strict=False)
                 value = sum(part * each.value for part, each in pairs)
                 size, error, kink = _worst(parts, self._unsure, smooth=False)
                 # The span of a kink is what the joint derivative is there to narrow.
-                error = np.where(kink & with_ones, 0 * error, error)
+                error = np.where(kink & with_ones, 0 * error, error)  # a NaN stays
                 weight = np.abs(np.real(weight)) + np.abs(np.imag(weight))
                 error = np.where(size < self._largest, weight * error, np.nan)
                 sums += np.array([value, error, size * weight, size * weight > 0, kink])
         return self._summed(sums[0], *sums[1:].real)
 
     def _moved_together(self, joint: Entries, unsure: Array) -> list[Estimate]:
+        """The derivative by one number that is added to all the operands."""
         joint = joint._replace(error=joint.error + self._pushed(with_ones=True).error)
         if self._asked.derivative.form is Form.JVP:
             return self._as_results(joint, unsure)
-        cotangent = self._results.joined(list(map(_wide, self._asked.cotangents)))
+        cotangent = self._cotangent()
         terms, error = (cotangent.conj() * joint.value).real, np.where(unsure, np.nan, joint.error)
         count = sum(x.size for x in self._first.point.values())
         sums = (terms, abs(cotangent) * error, abs(terms), count, joint.kink)
@@ -223,23 +233,17 @@ class _Estimator:
         """A sum, with the error of adding up its terms, and of taking tiny ones for zero."""
         own, wide = roundoff(self._coarsest), roundoff(accumulator(self._coarsest))
         adding = np.maximum(np.minimum(terms, _MOST_HALF_ADDITIONS) * own, terms * wide) * size
-        error = (
-            error
-            + adding
-            + (4 * self._tiny + _AMPLIFIED * underflow(self._coarsest)) * np.maximum(terms, 1)
-        )
+        flushing = (4 * self._tiny + _AMPLIFIED * underflow(self._coarsest)) * np.maximum(terms, 1)
+        error = error + adding + flushing
         return Entries(value, np.where(size < self._largest, error, np.nan), kinks > 0)
 
     def _as_results(self, entries: Entries, unsure: Array) -> list[Estimate]:
+        """The flat tangents of forward mode, as one output for each result."""
         results = self._results
         error = np.where(unsure | results.arbitrary, np.nan, entries.error)
         flat = (entries.value, error, entries.kink, ~results.arbitrary)
         rows = zip(results.positions, results.dtypes, *map(results.split, flat), strict=True)
         return [Estimate(f"{position}'s tangent", *rest) for position, *rest in rows]
-
-
-def _wide(x: Array) -> Array:
-    return x.astype(np.result_type(np.complex128 if x.dtype.kind == "c" else np.float64))
 
 
 def _unsure(expected: Expected) -> Array:

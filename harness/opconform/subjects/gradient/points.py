@@ -11,6 +11,7 @@ import numpy as np
 from opconform.generate.values import PLAIN, fill
 from opconform.model.randomness import RandomSource
 from opconform.oracle.expected import flush
+from opconform.subjects.gradient.differences import in_double
 from opconform_reference.answer import Array
 from opconform_reference.precision import float_format, is_float
 
@@ -30,7 +31,7 @@ def moved_where(outside: Array, operands: Operands, move: Callable[[Array], Arra
         if is_float(x.dtype):
             own = (1,) * (outside.ndim - x.ndim) + x.shape
             reached = outside.any(tuple(n for n, size in enumerate(own) if size == 1))
-            moved[name] = np.where(reached.reshape(x.shape), _cast(move(_wide(x)), x), x)
+            moved[name] = np.where(reached.reshape(x.shape), _cast(move(in_double(x)), x), x)
     return moved
 
 
@@ -50,11 +51,8 @@ def zero_slice(operands: Operands, random: RandomSource) -> Operands:
         axes = random.shuffled(range(x.ndim))[: random.one_of((min(1, x.ndim - 1), x.ndim - 1))]
         if x.ndim > 1 and random.chance(0.6):
             axes = [x.ndim - random.one_of((1, 1, 2))]
-        x[
-            tuple(
-                random.between(0, n - 1) if i in axes else slice(n) for i, n in enumerate(x.shape)
-            )
-        ] = 0
+        index = (random.between(0, n - 1) if i in axes else slice(n) for i, n in enumerate(x.shape))
+        x[tuple(index)] = 0
     return {name: x}
 
 
@@ -94,15 +92,14 @@ def far_scale(operands: Operands, random: RandomSource) -> Operands:
     """The operands at a scale at which a square, a cube or a row's product leaves the range."""
     first = next(iter(operands.values()))
     reach = min(float_format(x.dtype).max_exponent for x in operands.values())
-    factors = random.one_of(
-        [2, 3, *(n for n in (*first.shape, *first.shape, first.size) if 1 < n < 9)]
-    )
-    exponent = random.between(
-        reach // factors + 2, max(reach // (factors - 1) - 6, reach // factors + 2)
-    )
+    lengths = [n for n in (*first.shape, *first.shape, first.size) if 1 < n < 9]
+    factors = random.one_of([2, 3, *lengths])
+    # A product of so many factors leaves the range, and if it can be, one of fewer stays within.
+    least = reach // factors + 2
+    exponent = random.between(least, max(reach // (factors - 1) - 6, least))
     factor = 2.0 ** (exponent * random.one_of((1, -1, -1)))
     names = list(operands)[: 1 if random.chance(0.3) else None]
-    return {name: _cast(_wide(operands[name]) * factor, operands[name]) for name in names}
+    return {name: _cast(in_double(operands[name]) * factor, operands[name]) for name in names}
 
 
 def ordinary_mixture(operands: Operands, random: RandomSource) -> Operands:
@@ -111,6 +108,7 @@ def ordinary_mixture(operands: Operands, random: RandomSource) -> Operands:
 
 
 def extreme_mixture(operands: Operands, random: RandomSource) -> Operands:
+    """Many classes of very large and very small values side by side."""
     return _mixture(operands, random, _EXTREME, far_scale)
 
 
@@ -133,10 +131,6 @@ def _mostly_the_first(operands: Operands, random: RandomSource) -> str:
 
 def _of_class(name: str, like: Array, random: RandomSource) -> Array:
     return fill(random.rng, name, like.size, like.dtype).reshape(like.shape)
-
-
-def _wide(x: Array) -> Array:
-    return x.astype(np.complex128 if x.dtype.kind == "c" else np.float64)
 
 
 def _cast(values: Array, like: Array) -> Array:

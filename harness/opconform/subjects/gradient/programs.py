@@ -25,6 +25,8 @@ class Autodiff:
             for the cotangents ``{w}``. In ``forward``, ``{w}`` are the tangents.
         tracked: The statement by which an operand joins a second derivative.
         plain: Makes a plain tensor of a derivative.
+        squared_size: The square of a tensor's absolute values, and ``adjoint`` its conjugate
+            transpose.
         conjugates: Whether its gradient is the conjugate of the direction of steepest ascent.
         promises_subgradients: Whether it documents a number at each kink of a convex function.
     """
@@ -129,18 +131,18 @@ def program_for(asked: Question, binding: Binding, autodiff: Autodiff) -> Progra
         layers.append((outer, cotangents() if forward_first else direction()))
     signature = ", ".join(tangents)
     lines = [f"def call({signature}):", *_indented(_call(asked, binding, autodiff))]
-    for below, name, (body, weights) in zip(
-        ("call", "first"), ("first", "second"), layers, strict=False
-    ):
+    name = "call"
+    for outermost, (body, weights) in zip(("first", "second"), layers, strict=False):
+        below, name = name, outermost
         inner = form is Form.SECOND and name == "first"
         filled = (line.format(f=below, x=variables, w=weights, inner=inner) for line in body)
         lines += [f"def {name}({signature}):", *_indented(filled)]
     if form is Form.SECOND and autodiff.tracked:
         lines += map(autodiff.tracked.format, tangents)
-        return Program(
-            [*lines, f"[{autodiff.plain.format('each')} for each in second({signature})]"], inputs
-        )
-    return Program([*lines, f"{name}({signature})"], inputs)
+        last = f"[{autodiff.plain.format('each')} for each in second({signature})]"
+    else:
+        last = f"{name}({signature})"
+    return Program([*lines, last], inputs)
 
 
 def _call(asked: Question, binding: Binding, autodiff: Autodiff) -> Iterator[str]:
@@ -155,6 +157,7 @@ def _call(asked: Question, binding: Binding, autodiff: Autodiff) -> Iterator[str
 
 
 def _moved_call(asked: Question, binding: Binding, autodiff: Autodiff) -> Iterator[str]:
+    """The op's call, which returns what has a derivative of its results."""
     results, first = asked.results, next(iter(binding.tensors))
     if results.hermitian and first in asked.moved:
         yield f"{first} = ({first} + {autodiff.adjoint.format(first)}) / 2"

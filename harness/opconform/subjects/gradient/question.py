@@ -32,14 +32,13 @@ class Question:
         *,
         pointwise: bool,
     ) -> None:
-        derivative = Derivative.of(case)
-        assert derivative is not None
+        derivative = derivative_of(case)
         self.derivative, self.moved, self.pointwise = derivative, moved, pointwise
         self.results = Results(spec, case, forward)
         self.places = probed(moved, case.size + self.results.arbitrary.size)
         whole = pointwise or all(self.places[name].size == x.size for name, x in moved.items())
         alike = len({x.dtype for x in moved.values()}) == 1
-        self.together = derivative.together and whole and alike and case.dtype.count("float") > 0
+        self.together = derivative.together and whole and alike and "float" in case.dtype
 
     @cached_property
     def cotangents(self) -> list[Array]:
@@ -59,3 +58,10 @@ class Question:
             if self.derivative.form is Form.JVP and not self.pointwise:
                 found[name].flat[np.setdiff1d(np.arange(x.size), self.places[name])] = 0
         return found
+
+
+def derivative_of(case: Case) -> Derivative:
+    """The derivative of a case that is known to ask for one."""
+    derivative = Derivative.of(case)
+    assert derivative is not None
+    return derivative

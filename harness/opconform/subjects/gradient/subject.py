@@ -11,7 +11,6 @@ from opconform.generate.strata import ShapeClass, Stratum
 from opconform.model.case import Case
 from opconform.model.cycle import DtypeCycle
 from opconform.model.dtypes import DTYPES
-from opconform.model.presentation import DrawContext
 from opconform.model.randomness import RandomSource
 from opconform.model.target import Target
 from opconform.model.triggers import BY
@@ -25,20 +24,19 @@ from opconform.presentations.derivative import (
     SINGLE,
     Derivative,
 )
-from opconform.presentations.strided import Strided
 from opconform.spec.expression import scope_of
-from opconform.subjects.derived import Binding, Program, Programmed
+from opconform.subjects.derived import Binding, Program, Programmed, drawn_strides
 from opconform.subjects.gradient import points
 from opconform.subjects.gradient.estimate import Estimate, expectation_from
 from opconform.subjects.gradient.oracle import estimates
 from opconform.subjects.gradient.programs import autodiff_of, framework_of, program_for
-from opconform.subjects.gradient.question import Question
+from opconform.subjects.gradient.question import Question, derivative_of
 from opconform.subjects.gradient.schedule import DTYPE_WEIGHTS, Slot, slot_at
 from opconform.subjects.op.pointwise import STANDARD
 from opconform.subjects.op.subject import Op
 from opconform_reference.precision import is_inexact
 
-_ATTEMPTS = 8
+_ATTEMPTS = 8  # the draws among which one that suits a slot is chosen
 
 
 class Gradients(Programmed):
@@ -86,11 +84,12 @@ class Gradients(Programmed):
             for case in cases:
                 if self._has_a_derivative(case):
                     break
-        strided = Strided.draw(case, DrawContext(random, {}, Strided.tag, True, False))
+        strided = drawn_strides(case, random)
         derivative = self._derivative(case, form, slot, random)
         return case.with_presentations([derivative, strided if random.chance(0.2) else None])
 
     def _at_a_point(self, case: Case, slot: Slot, random: RandomSource) -> Case:
+        """The case with the slot's twist, and with values at which differences can be taken."""
         operands = {n: x for n, x in self.free_operands(case).items() if is_inexact(x.dtype)}
         if slot.twist and operands:
             operands |= slot.twist(operands, random)
@@ -124,9 +123,9 @@ class Gradients(Programmed):
         return floats and (not when or bool(when(scope_of(case.arguments))))
 
     def _as_an_empty_batch(self, case: Case) -> tuple[bool, bool, int, int]:
-        """How well it suits as one. A gradient has no values then, so only its shape can be wrong.
+        """How well a case suits as an empty batch, whose gradient can be wrong only in its shape.
 
-        That shows best where the result's differs. Few options suit the most frameworks.
+        That shows best where the result's shape differs. Few options suit the most frameworks.
         """
         shape = next((x.shape for x in case.operands.values()), ())
         others = self.op.expect(case, STANDARD).shapes[0]
@@ -135,7 +134,7 @@ class Gradients(Programmed):
         return self._has_a_derivative(case), empty, min(unlike, 2), -len(self.op.tags(case))
 
     def _as_a_matrix(self, case: Case) -> tuple[bool, bool]:
-        """How well it suits for a singular one. Those up to 3 by 3 may get closed formulas."""
+        """How well a case suits for a singular matrix. One up to 3 by 3 may get a formula."""
         shape = next((x.shape for x in case.operands.values()), ())
         return self._has_a_derivative(case), len(shape) > 1 and min(shape[-2:]) > 3
 
@@ -172,7 +171,7 @@ class Gradients(Programmed):
 
     def question(self, case: Case, target: Target, binding: Binding) -> Question | str:
         """What a case asks of a target, or why it asks nothing."""
-        forward, wanted = self.op.expect(case, target), _derivative_of(case).operands
+        forward, wanted = self.op.expect(case, target), derivative_of(case).operands
         names = set(wanted).difference(
             self.spec.file.gradient.no_rule.get(framework_of(target), ())
         )
@@ -205,7 +204,7 @@ class Gradients(Programmed):
         return expectation_from(
             found,
             self.op.expect(case, target),
-            conjugated=autodiff.conjugates and _derivative_of(case).form is not Form.JVP,
+            conjugated=autodiff.conjugates and derivative_of(case).form is not Form.JVP,
             nan_at_tips=self.spec.file.gradient.cone and not autodiff.promises_subgradients,
         )
 
@@ -213,6 +212,7 @@ class Gradients(Programmed):
         return (*self._by(case), *super().tags(case))
 
     def _by(self, case: Case) -> Iterator[str]:
+        """A tag for each operand that is differentiated by, if the op has more than one."""
         several = self.spec.tensors.keys() - self.spec.file.gradient.fixed
         derivative = Derivative.of(case)
         if derivative and sum(self.spec.tensors[name].tensor != ("bool",) for name in several) > 1:
@@ -221,12 +221,6 @@ class Gradients(Programmed):
     def without(self, case: Case, tag: str) -> Case | None:
         if not tag.startswith(BY):
             return super().without(case, tag)
-        derivative = _derivative_of(case)
+        derivative = derivative_of(case)
         rest = tuple(name for name in derivative.operands if BY + name != tag)
         return Derivative.set(case, replace(derivative, operands=rest)) if rest else None
-
-
-def _derivative_of(case: Case) -> Derivative:
-    derivative = Derivative.of(case)
-    assert derivative is not None
-    return derivative

@@ -21,18 +21,15 @@ _FEWEST, _MOST, _WORK = 3, 12, 16_000
 def weights(pattern: str, shape: tuple[int, ...], dtype: DType, turn: int) -> Array:
     """A tensor of a pattern. Each of a case's tensors has a ``turn`` of its own."""
     places = np.arange(np.prod(shape, dtype=int))
-    if pattern in (ONES, SINGLE):
-        values = (places == places.size - 1) | (pattern == ONES)
+    if pattern == ONES:
+        values = np.ones(places.size)
+    elif pattern == SINGLE:
+        values = np.where(places == places.size - 1, 1.0, 0.0)
     else:
         values = _DENSE.take(places + 4 * turn, mode="wrap")
         if dtype.kind == "c":
             values = values + 1j * _DENSE.take(3 * places + 4 * turn + 5, mode="wrap")
-    return (
-        np.asarray(values)
-        .astype(np.float64 if dtype.kind != "c" else dtype)
-        .astype(dtype)
-        .reshape(shape)
-    )
+    return values.astype(dtype).reshape(shape)
 
 
 def probed(operands: Mapping[str, Array], elements: int) -> dict[str, Array]:

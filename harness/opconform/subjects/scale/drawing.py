@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from itertools import combinations, islice, pairwise
@@ -15,7 +15,7 @@ from opconform.generate.cases import draw_in
 from opconform.generate.lengthening import Size, drawn_again, with_sizes
 from opconform.generate.strata import ShapeClass, Stratum
 from opconform.generate.values import PLAIN
-from opconform.model.case import Case, Role
+from opconform.model.case import Case, Choice, Role
 from opconform.model.randomness import RandomSource
 from opconform.model.vocabulary import Form
 from opconform.presentations.stretch import MARKED, Stretch
@@ -24,21 +24,21 @@ from opconform.subjects.op.subject import Op
 from opconform.subjects.scale.fitting import fitted, sizes_of, spec_for
 from opconform.subjects.scale.growth import Irregular, shifted, stretch_of, with_extra
 from opconform.subjects.scale.oracle import LOOSEST, Twins, twins_of
-from opconform.subjects.scale.schedule import Extent, Slot, Values
+from opconform.subjects.scale.schedule import STALL_POWER, Extent, Slot, Values
 from opconform.subjects.scale.values import operands_with
 from opconform_reference.answer import Array
 
 _PERIODS = {1: 7, 2: 3}  # by the number of long axes
 _MIDDLE = 5  # the slices between the tiles
 _ATTEMPTS, _ATTEMPTS_FOR_A_SUM = 20, 8
-_CANDIDATES = (2, 6)  # the most to choose among: usually, and past 2^31
-_SHORTEST = 2**14
-_MOST_CHEAP = 2**19
+_CANDIDATES, _HUGE_CANDIDATES = 2, 6  # the most cases to choose among
+_SHORTEST = 2**14  # a case with fewer elements is not large
+_MOST_CHEAP = 2**19  # a case of any slot may have so many elements
 _THREADS = (2, 3, 4, 4)
 
 
 class _Candidate(NamedTuple):
-    """A valid case, and whether it is all that its slot asks for."""
+    """A valid case. It is ``ideal`` if it is all that its slot asks for; ``merit`` breaks ties."""
 
     case: Case
     ideal: bool
@@ -49,33 +49,36 @@ class Search:
     """The search for one case. ``turn`` says which sizes come first, so that all get their turn."""
 
     def __init__(self, op: Op, slot: Slot, random: RandomSource, turn: int) -> None:
-        if slot.power == 24 and slot.values is Values.ONES and not gathers(op):
+        if slot.power == STALL_POWER and slot.values is Values.ONES and not gathers(op):
             slot = slot._replace(power=18)  # it has no count that could stall
         self._op, self._spec, self._slot = op, op.spec, slot
         self._random, self._turn = random, turn
         least = 2**slot.power
-        if slot.power < 24:
+        if slot.power < STALL_POWER:
             past = random.one_of((0, 1, random.between(2, 999), least // 4 + random.between(0, 99)))
         elif slot.values is Values.ONES:
             past = least // 4  # a count that stalls is then grossly wrong
         else:
             past = random.between(least // 2**12, least // 2**11)
         self._size = least + past
-        columns = 2 if slot.power == 24 and slot.values is Values.PEAK and random.chance(0.4) else 1
+        wide = slot.power == STALL_POWER and slot.values is Values.PEAK and random.chance(0.4)
+        columns = 2 if wide else 1
         self._most = max(self._size * columns * 33 // 32, _MOST_CHEAP)
 
     def best(self, seed: int, stratum: Stratum) -> Case | None:
         """The first case that is all that the slot asks for, or else the best of a few."""
         found: list[_Candidate] = []
+        enough = _HUGE_CANDIDATES if self._slot.is_huge else _CANDIDATES
         sums = self._slot.values not in (Values.PLAIN, Values.PEAK) and gathers(self._op)
         for attempt, case in self.recipes(seed, stratum):
             with suppress(SpecError, Irregular):  # the reference has refused a size
                 if sums and attempt < _ATTEMPTS_FOR_A_SUM and not self._twins(case).gathers:
                     continue
-                found += filter(None, [self._sized(case, sums=sums)])
-            if len(found) == _CANDIDATES[self._slot.power > 24] or (found and found[-1].ideal):
+                if candidate := self._sized(case, sums=sums):
+                    found.append(candidate)
+            if len(found) == enough or (found and found[-1].ideal):
                 break
-        return max(found, key=lambda each: each[1:]).case if found else None
+        return max(found, key=lambda each: (each.ideal, each.merit)).case if found else None
 
     def recipes(self, seed: int, stratum: Stratum) -> Iterator[tuple[int, Case]]:
         """Valid cases that can grow, each with the number of its attempt."""
@@ -96,7 +99,7 @@ class Search:
         carried = twins.extrapolated is not None
         if twins.gathers or not carried or slot.values is Values.PEAK:
             operands = operands_with(self._spec, case, slot.values, self._random)
-            case = self._refilled(case, operands) or case
+            case = self._redrawn(case, case.choices, operands) or case
         case = self._cut(case, lambda twins, extra: twins.elements(extra) > most)
         if self._twins(case).extrapolated is None:
             case = self._narrowed(case, min(most, twins.most))
@@ -109,10 +112,13 @@ class Search:
         reached = max(twins.elements(extra), self._span(case, extra)) / 2**slot.power
         if twins.elements(extra) < max(_SHORTEST, twins.elements(0) + 1):
             return None
-        if slot.power > 24:  # the least memory, so that the most machines can run it
-            spent = sum(size * each for tensors in twins.tensors(extra) for size, each in tensors)
+        if slot.is_huge:  # the least memory, so that the most machines can run it
+            spent = sum(twins.bytes_at(extra))
             whole = twins.elements(extra) > 2**slot.power
-            return _Candidate(case, whole and spent < 2.2 * 2**slot.power, whole / spent)
+            lean = (
+                spent < 2.2 * 2**slot.power
+            )  # about a byte for the operand, and one for the result
+            return _Candidate(case, whole and lean, 1 / spent if whole else 0)
         return _Candidate(case, twins.gathers if sums else reached >= 1, min(reached, 1))
 
     def _ways(self, case: Case, attempt: int) -> list[tuple[Size, ...]]:
@@ -147,11 +153,15 @@ class Search:
         if found := fitted(self._spec, case):
             return found
         # Values that must be sorted, or whose product must fit, can repeat only if they are ones.
-        return self._refilled(case, {name: np.ones_like(x) for name, x in case.operands.items()})
+        ones = {name: np.ones_like(x) for name, x in case.operands.items()}
+        return self._redrawn(case, case.choices, ones)
 
-    def _refilled(self, case: Case, operands: dict[str, Array]) -> Case | None:
+    def _redrawn(
+        self, case: Case, choices: Mapping[str, Choice], operands: dict[str, Array]
+    ) -> Case | None:
+        """The recipe with other choices or values, if it is then valid at any length."""
         spec = spec_for(self._spec, how := stretch_of(case))
-        drawn = drawn_again(spec, case, case.choices, operands)
+        drawn = drawn_again(spec, case, choices, operands)
         return drawn and fitted(self._spec, Stretch.set(drawn[0], how))
 
     def _narrowed(self, case: Case, most: int) -> Case:
@@ -164,8 +174,7 @@ class Search:
                 break
             choices = with_sizes(case.choices, {size: 1}) if size in _sizes_in(case) else None
             if choices and choices != case.choices:
-                drawn = drawn_again(spec_for(self._spec, how), case, choices, case.operands)
-                narrower = drawn and fitted(self._spec, Stretch.set(drawn[0], how))
+                narrower = self._redrawn(case, choices, case.operands)
                 if narrower and self._twins(narrower).elements(extra) < elements:
                     case = narrower
         return with_extra(case, extra)
@@ -189,6 +198,7 @@ class Search:
         return bisect_left(range(self._size), True, key=reaches)
 
     def _cut(self, case: Case, too_long: Callable[[Twins, int], bool]) -> Case:
+        """The case at the greatest ``extra``, up to its own, that is not ``too_long``."""
         twins, extra = self._twins(case), stretch_of(case).extra
         if not too_long(twins, extra):
             return case

@@ -1,6 +1,6 @@
 """Finds where an expected result repeats itself, and folds it as a worker folds the real one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import fields, replace
 
 import numpy as np
@@ -11,7 +11,7 @@ from opconform.worker.protocol import Runs
 from opconform_reference.answer import Answer, Array
 from opconform_reference.precision import float_format
 
-_WINDOW, _SPREAD = 256, 16
+_WINDOW, _SPREAD = 256, 16  # the length of a window, and the even steps along an axis that get one
 # The reference's own rounding may differ from row to row, by this share of the result's.
 _NOISE = 2.0**-8
 
@@ -31,7 +31,7 @@ def agree(expected: Expected, ones: Sequence[Array], others: Sequence[Array]) ->
         if (uniform and (one.flat[:1] == other.flat[:1]).all()) or (equal := one == other).all():
             continue
         equal |= (one != one) & (other != other)
-        if position == 1:
+        if position == 1:  # the error bounds
             equal |= abs(one - other) <= 1e-9 * abs(one)
         elif expected.rounding and one.dtype.kind in "fc":
             noise = float_format(expected.dtype).eps * abs(ones[0]) + ones[1]
@@ -95,7 +95,3 @@ def folded(like: Expected, parts: Sequence[Array], shape: tuple[int, ...], runs:
     )
     kept = {each.name: getattr(like, each.name) for each in fields(Expected)}
     return replace(Folded(**kept), answer=answer, whole=shape, runs=runs)
-
-
-def divisors(number: int) -> Iterator[int]:
-    return (n for n in range(1, number + 1) if number % n == 0)

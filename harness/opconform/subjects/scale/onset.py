@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable
 
-_BUDGET = 60
+_BUDGET = 60  # evaluations
 
 
 def find_onset(
@@ -18,6 +18,7 @@ def find_onset(
     passing, budget = -1, _BUDGET
 
     def narrow(size: int) -> bool:
+        """Try a size if it is still open, and say whether it is known to fail."""
         nonlocal passing, failing, budget
         if passing < size < failing and budget > 0:
             budget -= cost(size)

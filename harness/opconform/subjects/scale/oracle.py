@@ -14,6 +14,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import repeat
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,10 +45,9 @@ from opconform_reference.precision import finite_size
 LOOSEST = 1 / 8
 
 _MOST_WHOLE = 2**18  # the elements of a result that come back as they are
-_MOST_WITH_TERMS = 2**24 + 2**23
-_MOST_EVER = (
-    2**21
-)  # of a case that was drawn to be extrapolated, and that one target's twins refute
+_MOST_WITH_TERMS = 2**24 + 2**23  # of a sum, which is computed in full past float32's last count
+# Of a case that was drawn to be extrapolated, and that one target's twins refute.
+_MOST_EVER = 2**21
 _SPARE_BYTES = 32  # for each element: the operands, and the folding of the result
 _CONFIRMING = 48  # the twins in a row that a failure is held to, beside some longer ones
 _FAR = 2**11  # the length of the long twin, or the area of its plane
@@ -55,8 +55,28 @@ _FAR = 2**11  # the length of the long twin, or the area of its plane
 _STRIDES = (1, 2, 3, 6)
 
 
+class _Peak(NamedTuple):
+    """The size of a twin, and the most bytes that the reference takes for it."""
+
+    elements: int
+    memory: int
+
+
+class _Trends(NamedTuple):
+    """How each result grows, between twins that lie at the `Twins.places` of some stride."""
+
+    first: int
+    step: int
+    steps: int
+    results: list[Trend]
+
+
 class Twins:
-    """The shorter calls that have the same recipe as a large one, with what is right for each."""
+    """The shorter calls that have the same recipe as a large one, with what is right for each.
+
+    Attributes:
+        most: The most elements at which a case is drawn, if it has to be computed in full.
+    """
 
     def __init__(self, op: Op, case: Case, target: Target) -> None:
         self._op, self._case, self._target, self._how = op, case, target, stretch_of(case)
@@ -82,17 +102,19 @@ class Twins:
 
     @cached_property
     def _far(self) -> int:
+        """The ``extra`` of the long twin."""
         plane = len(self._how.sizes) > 1 or self.elements(_FAR) > _FAR**2 // 2
         return math.isqrt(_FAR) if plane else _FAR
 
     @cached_property
     def _growing(self) -> list[tuple[Expected, ...]]:
+        """The results of three short twins, which show how their shapes grow."""
         twins = [self._outputs(2 * self._how.period * n) for n in (0, 1, 2)]
         if len(set(map(len, twins))) > 1:
             raise Irregular  # it is the number of results that grows
         return twins
 
-    def tensors(self, extra: int) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    def _tensors(self, extra: int) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
         """The elements of each operand and of each result at a size, with the bytes of one."""
         how, steps = replace(self._how, extra=extra), extra / (2 * self._how.period)
         operands = [Recipe(x, how.runs(n, x.shape)) for n, x in self._case.operands.items()]
@@ -103,9 +125,14 @@ class Twins:
             results.append((size, each[0].dtype.itemsize))
         return [(x.size, portable(x.small).itemsize) for x in operands], results
 
+    def bytes_at(self, extra: int) -> tuple[int, int]:
+        """The bytes of all operands and of all results at a size."""
+        operands, results = (sum(n * each for n, each in side) for side in self._tensors(extra))
+        return operands, results
+
     def elements(self, extra: int) -> int:
         """The size of the largest operand or result."""
-        operands, results = self.tensors(extra)
+        operands, results = self._tensors(extra)
         return max(size for size, _ in (*operands, *results))
 
     @property
@@ -113,13 +140,12 @@ class Twins:
         """Whether the results do not grow with the size, and yet change."""
         first, _, last = self._growing
         fixed = [x.shape for x in first] == [x.shape for x in last]
-        return fixed and not all(
-            map(np.array_equal, *([x.value for x in y] for y in (first, last)))
-        )
+        pairs = zip(first, last, strict=True)
+        return fixed and not all(np.array_equal(x.value, y.value) for x, y in pairs)
 
     @cached_property
-    def _peaks(self) -> list[tuple[int, int]]:
-        """For two twins, their elements and the most bytes that the reference takes."""
+    def _peaks(self) -> list[_Peak]:
+        """Those of a twin of half the long one's ``extra``, and of the long one."""
         peaks, sizes, tracing = [], (self._far // 2, self._far), tracemalloc.is_tracing()
         for call in (in_full(self._case, extra) for extra in sizes):
             tracemalloc.start()
@@ -131,24 +157,24 @@ class Twins:
             finally:
                 if not tracing:
                     tracemalloc.stop()
-        return list(zip(map(self.elements, sizes), peaks, strict=True))
+        return list(map(_Peak, map(self.elements, sizes), peaks))
 
     @property
     def quadratic(self) -> bool:
         """Whether the reference takes memory with the square of the size, as for a DFT's matrix."""
-        (fewer, less), (elements, peak) = self._peaks
-        return peak > max(1.5 * less * elements / fewer, 2**20)
+        short, long = self._peaks
+        return long.memory > max(1.5 * short.memory * long.elements / short.elements, 2**20)
 
     @property
     def memory(self) -> int:
         """The bytes that the reference is likely to take at full size, with its operands."""
-        (fewer, less), (elements, peak) = self._peaks
-        each = max(peak - less, 0) / max(elements - fewer, 1)
+        short, long = self._peaks
+        each = max(long.memory - short.memory, 0) / max(long.elements - short.elements, 1)
         return round((each + _SPARE_BYTES) * self.elements(self._how.extra))
 
     def too_long(self, extra: int) -> bool:
         """Whether the reference is too dear at a size, or a property needs too many results."""
-        results = sum(size for size, _ in self.tensors(extra)[1])
+        results = sum(size for size, _ in self._tensors(extra)[1])
         tested = self._op.expect(self.call(0), self._target).checker is not None
         return self.elements(extra) > self.most or (tested and results > 2 * _MOST_WHOLE)
 
@@ -161,8 +187,8 @@ class Twins:
         return more + max(more - less, 0) * (sizes[2] - sizes[1]) / max(sizes[1] - sizes[0], 1)
 
     @cached_property
-    def _trends(self) -> tuple[int, list[Trend]] | None:
-        """The stride of the twins whose results grow evenly, and how each of those does."""
+    def _trends(self) -> _Trends | None:
+        """The trends at the least stride at which all results grow evenly, if there is one."""
         for stride in _STRIDES:
             first, step, steps = self.places(stride)
             if self._op.expect(self.call(first), self._target).checker:
@@ -171,34 +197,35 @@ class Twins:
                 break
             with suppress(Irregular):
                 pairs = _paired([self._outputs(first + step * n) for n in (0, 1)])
-                return stride, [Trend.of(*pair) for pair in pairs]
+                return _Trends(first, step, steps, [Trend.of(*pair) for pair in pairs])
         return None
 
-    def _bear_out(self, counts: Iterable[int]) -> bool:
+    def _bear_out(self, trends: _Trends, counts: Iterable[int]) -> bool:
         """Whether the twins after these numbers of steps are as the first two foretell."""
-        assert self._trends is not None
-        (first, step, _), trends = self.places(self._trends[0]), self._trends[1]
         for count in counts:
-            outputs = self._op.expect(
-                in_full(self._case, first + step * count), self._target
-            ).outputs
-            if len(outputs) != len(trends) or not all(
-                map(Trend.foretells, trends, outputs, repeat(count))
-            ):
+            twin = in_full(self._case, trends.first + trends.step * count)
+            outputs = self._op.expect(twin, self._target).outputs
+            foretold = map(Trend.foretells, trends.results, outputs, repeat(count))
+            if len(outputs) != len(trends.results) or not all(foretold):
                 return False
         return True
+
+    @property
+    def needs_computing(self) -> bool:
+        """Whether the expectation still takes a run of the reference at full size."""
+        return not self.extrapolated and "computed" not in vars(self)
 
     @cached_property
     def extrapolated(self) -> Expectation | None:
         """The expectation of the large call, if the twins determine it."""
         if self._trends is None:
             return None
-        (first, step, steps), trends = self.places(self._trends[0]), self._trends[1]
+        first, step, steps, trends = self._trends
         if self._op.spec.file.terms and any(_holds_only_while_short(x.like) for x in trends):
             return None
         with suppress(Irregular):
             outputs = [each.folded((self._how.extra - first) // step) for each in trends]
-            if self._bear_out([steps]):
+            if self._bear_out(self._trends, [steps]):
                 return _of_folded(self._op.expect(self.call(first), self._target), outputs)
         return None
 
@@ -209,11 +236,12 @@ class Twins:
         """
         if self.extrapolated is None or self._trends is None or self._confirmed:
             return False
-        first, step, steps = self.places(self._trends[0])
+        first, step, steps, _ = self._trends
         counts = range(steps if self.quadratic else (self._how.extra - first) // step)
         last = bisect_left(counts, _MOST_WHOLE, key=lambda n: self.elements(first + step * n))
         spread = np.geomspace(2, max(last, 8), _CONFIRMING // 4).astype(int).tolist()
-        self._confirmed = self._bear_out(sorted({*range(2, min(last, _CONFIRMING)), *spread}))
+        tried = sorted({*range(2, min(last, _CONFIRMING)), *spread})
+        self._confirmed = self._bear_out(self._trends, tried)
         if not self._confirmed:
             self.extrapolated = None
         return not self._confirmed
@@ -278,6 +306,8 @@ def _looseness(answer: Answer) -> float:
 
 
 def _of_folded(like: Expectation, outputs: Sequence[Folded]) -> Expectation:
+    """The expectation of folded outputs. It is in doubt if their bounds are too loose."""
+
     def flushing(strict: Expectation, _: Sequence[Array]) -> list[Expectation]:
         return [replace(strict, outputs=tuple(x.allowing_flushes(()) for x in strict.outputs))]
 

@@ -8,6 +8,9 @@ from opconform.model.dtypes import DTYPES
 from opconform.model.vocabulary import Form
 from opconform.spec.spec import Spec
 
+# float32 stops counting at two to this power, and a 32-bit index ends at two to the other.
+STALL_POWER, _HUGE_POWER = 24, 31
+
 
 class Values(Enum):
     """What the tiles and marks of an operand hold. All but the first two have exact sums."""
@@ -36,6 +39,11 @@ class Slot(NamedTuple):
     power: int
     extent: Extent
     values: Values
+
+    @property
+    def is_huge(self) -> bool:
+        """Whether its cases have billions of elements."""
+        return self.power >= _HUGE_POWER
 
 
 _L, _T, _V = Form.LARGE, Form.THREADS, Values
@@ -83,7 +91,7 @@ _FIRST = {
     "int32": _OF_INDICES,
     "int64": (*_OF_INDICES[:2], Slot(_L, 24, _TENSOR, _V.ONES)),
 }
-_ROUND = 48
+_ROUND = 48  # the cases of a dtype after which its first slots come again
 _WEIGHTS = {"float32": 6, "float16": 4, "bfloat16": 2, "int32": 2, "int64": 2}
 _NARROWEST_FIRST = ("int8", "uint8", "bool", "float16", "float32")
 
@@ -106,7 +114,7 @@ def slot_at(spec: Spec, seed: int, dtype: str, position: int, *, pointwise: bool
     turn, waiting = divmod(seed + rounds + sum(spec.op.encode()), every)
     narrow = narrowest and dtype == narrowest[(seed + rounds) // every % len(narrowest)]
     if narrow and place == len(first) and not waiting:
-        return Slot(_L, 31, (_AXIS, _TENSOR, _PLANE)[turn % 3], _V.PEAK)
+        return Slot(_L, _HUGE_POWER, (_AXIS, _TENSOR, _PLANE)[turn % 3], _V.PEAK)
     if place < len(first):
         return first[place]
     return _CHEAP[(position + seed + 3 * spec.dtypes.index(dtype)) % len(_CHEAP)]

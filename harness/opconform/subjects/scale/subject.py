@@ -17,7 +17,7 @@ from opconform.generate.strata import ShapeClass, Stratum
 from opconform.generate.values import PLAIN
 from opconform.model.case import Case
 from opconform.model.observation import Refused
-from opconform.model.presentation import DrawContext, formless
+from opconform.model.presentation import formless
 from opconform.model.randomness import RandomSource
 from opconform.model.target import Target
 from opconform.model.tensors import portable
@@ -29,7 +29,7 @@ from opconform.presentations.stretch import Stretch
 from opconform.presentations.strided import Strided
 from opconform.spec.code import digest
 from opconform.spec.definitions import module_code
-from opconform.subjects.derived import Derived
+from opconform.subjects.derived import Derived, drawn_strides
 from opconform.subjects.op.pointwise import STANDARD
 from opconform.subjects.op.subject import Op
 from opconform.subjects.scale import fitting
@@ -46,15 +46,15 @@ from opconform.subjects.scale.growth import (
 )
 from opconform.subjects.scale.onset import find_onset
 from opconform.subjects.scale.oracle import Twins, forget_twins, twins_of
-from opconform.subjects.scale.schedule import cycle_for, slot_at
+from opconform.subjects.scale.schedule import STALL_POWER, cycle_for, slot_at
 from opconform.worker.protocol import Large
 from opconform_reference.answer import Array
 
 # Far from the sizes at which defects start, so that a trigger does not hang on a few elements.
 _CLASSES = {BILLIONS: 2**29, MILLIONS: 2**22}
-_COSTS = {BILLIONS: 12, MILLIONS: 3}
+_COSTS = {BILLIONS: 12, MILLIONS: 3}  # in evaluations, for the budget of shrinking
 _LONG_CONTROL = 1100  # elements, past any vector width and any block of a kernel's inner loop
-_MOST_MADE = 2**26
+_MOST_MADE = 2**26  # elements of operands that are made only to write the binding
 _HARNESS = Path(__file__).parents[2]
 _OWN_CODE = (
     "checks/scale.py",
@@ -94,14 +94,13 @@ class Scale(Derived):
         position = self.dtypes.position_at(index)
         slot = slot_at(self.spec, seed, dtype, position, pointwise=self.pointwise)
         # The options of the first cases are the usual ones, which every framework has.
-        usual = position < 3 or slot.power > 24 or random.chance(0.25)
+        usual = position < 3 or slot.is_huge or random.chance(0.25)
         stratum = Stratum(dtype, ShapeClass.SMALL, PLAIN, 1 if usual else 2 + index, index + seed)
         if (case := Search(self.op, slot, random, index + seed).best(seed, stratum)) is None:
             return draw_in(self.spec, seed, stratum, random)[0]
         forget_twins(case)
-        if case.operands and slot.power < 24 and random.chance(0.15):
-            context = DrawContext(random, {}, Strided.tag, True, False)
-            return Strided.set(case, Strided.draw(case, context))
+        if case.operands and slot.power < STALL_POWER and random.chance(0.15):
+            return Strided.set(case, drawn_strides(case, random))
         return case
 
     def twins(self, case: Case, target: Target) -> Twins:
@@ -118,8 +117,7 @@ class Scale(Derived):
 
     def controls(self, case: Case, target: Target) -> list[Case]:
         """The recipe as a call of its own, and the same with about a thousand elements."""
-        twins, sizes = self.twins(case, STANDARD), range(stretch_of(case).extra)
-        longer = bisect_left(sizes, _LONG_CONTROL, key=twins.elements)
+        longer = self._first_with(case, _LONG_CONTROL)
         return [in_full(case, extra) for extra in sorted({0, longer})]
 
     def refusal(self, case: Case, target: Target) -> str | None:
@@ -176,7 +174,7 @@ class Scale(Derived):
         return (*sizes, *self.op.tags(case))
 
     def cost(self, case: Case) -> int:
-        return max(_COSTS.get(tag, 1) for tag in ("", *self.tags(case)))
+        return max((_COSTS.get(tag, 1) for tag in self.tags(case)), default=1)
 
     def without(self, case: Case, tag: str) -> Case | None:
         if tag in _CLASSES:
@@ -225,6 +223,7 @@ class Scale(Derived):
         return digest(super().digest(dialect), self.spec.file.large.model_dump_json(), *code)
 
     def _drawing(self, case: Case) -> Op:
+        """The op with the spec that a stretched case is drawn from."""
         return Op(fitting.spec_for(self.spec, stretch_of(case)))
 
     def settled(self, case: Case | None) -> Case | None:

@@ -40,29 +40,29 @@ class Trend:
         return cls(one, *_sampled(one, two))
 
     def _after(self, steps: int) -> _Sample:
+        """The result that the trend foretells after some steps."""
         shape, runs = continued(self.one[:2], self.two[:2], steps)
         if is_inexact(self.like.dtype):
             return _Sample(shape, runs, self.one.parts)
         first, second = ([x.astype(np.int64) for x in each.parts] for each in (self.one, self.two))
         return _Sample(shape, runs, continued(first, second, steps))
 
-    def _is(self, twin: _Sample, steps: int) -> bool:
+    def _matches(self, twin: _Sample, steps: int) -> bool:
         told = self._after(steps)
         same_form = twin[:2] == told[:2] and len(twin.parts) == len(told.parts)
         return same_form and bool(folding.agree(self.like, twin.parts, told.parts).all())
 
     def foretells(self, output: Expected, steps: int) -> bool:
         """Whether the result after some steps is as the trend has it."""
-        if (output.shape, output.answer.may_raise) != (
-            self._after(steps).shape,
-            self.like.answer.may_raise,
-        ):
+        if output.shape != self._after(steps).shape:
             return False
-        return self._is(_sample(output, _periods(self.one.runs)), steps)
+        if output.answer.may_raise != self.like.answer.may_raise:
+            return False
+        return self._matches(_sample(output, _periods(self.one.runs)), steps)
 
     def folded(self, steps: int) -> Folded:
         """The result after some steps. Raises `Irregular` if the two twins do not tell it."""
-        if not self._is(self.two, 1):
+        if not self._matches(self.two, 1):
             raise Irregular
         shape, runs, parts = self._after(steps)
         if not is_inexact(self.like.dtype):
@@ -96,7 +96,8 @@ def _sampled(one: Expected, two: Expected) -> tuple[_Sample, _Sample]:
     periods = {}
     for axis, (shorter, longer) in enumerate(zip(one.shape, two.shape, strict=True)):
         if longer != shorter:
-            fitting = (n for n in folding.divisors(longer - shorter) if fits(axis, n))
+            growth = longer - shorter
+            fitting = (n for n in range(1, growth + 1) if growth % n == 0 and fits(axis, n))
             if (period := next(fitting, None)) is None:
                 raise Irregular
             periods[axis] = period

@@ -21,19 +21,16 @@ def operands_with(spec: Spec, case: Case, values: Values, random: RandomSource) 
     ranged = {name for name, entry in spec.tensors.items() if entry.between}
     patterned = next((name for name in how.operands if name not in ranged), None)
     for name, x in case.operands.items():
-        if values is Values.ONES and x.size and x.dtype.kind in "iu" and name in ranged:
-            operands[name] = (
-                _pointing_at_one_place(x, how.rates[how.operands.index(name)])
-                if name in how.operands
-                else x
-            )
-        elif values is Values.ONES and name not in ranged:
+        rates = how.rates[how.operands.index(name)] if name in how.operands else []
+        if name in ranged:
+            if values is Values.ONES and rates and x.size and x.dtype.kind in "iu":
+                operands[name] = _pointing_at_one_place(x, rates)
+        elif values is Values.ONES:
             operands[name] = np.ones_like(x)
-        elif name not in ranged:
+        else:
             kind = PLAIN if values in (Values.PLAIN, Values.PEAK) else WHOLE
             operands[name] = fill(random.rng, kind, x.size, x.dtype).reshape(x.shape)
             if name == patterned:
-                rates = how.rates[how.operands.index(name)]
                 _impose(values, operands[name], rates, how.period)
     return operands
 
@@ -44,6 +41,7 @@ def _pointing_at_one_place(indices: Array, rates: list[int]) -> Array:
 
 
 def _impose(values: Values, x: Array, rates: list[int], period: int) -> None:
+    """Write the pattern of a class of values into an operand, along the axes that grow."""
     long = [axis for axis, rate in enumerate(rates) if rate]
     slices = np.moveaxis(x, long[0], 0)
     signed = x.dtype.kind not in "bu"
@@ -53,7 +51,7 @@ def _impose(values: Values, x: Array, rates: list[int], period: int) -> None:
             x[...] = x.flat[0]
             corner[-1] = ~corner[-1]
         else:
-            corner[-2], corner[-1] = -_PEAK * signed, _PEAK
+            corner[-2], corner[-1] = -_PEAK if signed else 0, _PEAK
     elif values is Values.CANCELLING and signed:
         slices[: len(slices) // 2], slices[len(slices) // 2 :] = _TERM, -_TERM
     elif values in (Values.SPARSE, Values.MARKS):
@@ -61,4 +59,4 @@ def _impose(values: Values, x: Array, rates: list[int], period: int) -> None:
             for start in (MARKED, x.shape[axis] - MARKED - period):
                 tile = np.moveaxis(x, axis, 0)[start : start + period]
                 tile[:] = 0
-                tile[0] = values is Values.SPARSE
+                tile[0] = 1 if values is Values.SPARSE else 0
