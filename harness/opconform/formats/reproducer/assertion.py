@@ -114,10 +114,12 @@ def _of_values(
             wrong = judge(verdict.outputs[position]).ravel()
         if not (where := _checked(expected, wrong)).size:
             continue
-        suffix = f"_{position}" if outputs[1:] else ""
+        suffix = f"_{position}" if len(outputs) > 1 else ""
         name = f"expected{suffix}"
-        shape = expected.value.shape if where.size == expected.value.size else where.shape
-        array += "" if where.size == expected.value.size else f".ravel()[{where.tolist()}]"
+        shape = expected.value.shape
+        if where.size != expected.value.size:
+            shape = where.shape
+            array += f".ravel()[{where.tolist()}]"
         value = portable(expected.value).ravel()[where]
         parts = (-1, 2) if value.dtype.kind == "c" else (-1,)
         ranges = distinct(
@@ -131,10 +133,13 @@ def _of_values(
         if test := closeness_test(value, ranges, wrong[where], seen):
             tests.append(test.format(array, name))
         else:
-            lines[:0] = () if _WITHIN[0] in lines else _WITHIN
+            if _WITHIN[0] not in lines:
+                lines[:0] = _WITHIN
             ends = (", ".join(array_literal(_end(end, value)) for end in each) for each in ranges)
             lines += [f"ranges{suffix} = [", *(f"    ({each})," for each in ends), "]"]
-            flat = f"np.ravel({array})" + f".view(np.{value.real.dtype})" * (len(parts) > 1)
+            flat = f"np.ravel({array})"
+            if value.dtype.kind == "c":
+                flat += f".view(np.{value.real.dtype})"
             tests.append(f"within({flat}, *ranges{suffix})")
         if wrong.any() and verdict.symptom == OTHER_ZERO:
             tests.append(f"np.all((np.signbit({array}) == np.signbit({name})) | ({name} != 0))")

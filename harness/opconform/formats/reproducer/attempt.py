@@ -93,11 +93,13 @@ def _attempt(
     if assertion is None:
         yield "exit_code.value = 0"
         return
-    real = bool(program.infer and verdict.executed and kind is not Kind.STATIC_IMPRECISE)
-    yield from program.run if real else ()
+    # An inference is held to the real result, if there was one.
+    real = program.infer and verdict.executed and kind is not Kind.STATIC_IMPRECISE
+    if real:
+        yield from program.run
     yield "exit_code.value = 125" if kind in DEATHS else ""
     if program.listed is None and kind is not Kind.OVERWRITES_INPUT:
-        for name in (answer, "result")[: 1 + real]:
+        for name in (answer, "result") if real else (answer,):
             yield f"{name} = {name} if isinstance({name}, (list, tuple)) else [{name}]"
     yield from assertion.lines
     yield f"exit_code.value = 0 if right else {assertion.failing}"

@@ -38,7 +38,8 @@ def program_of(check: Check, failure: Failure, *, failing: bool) -> Program | No
         check = check.with_settings(threads=how.threads)
     with suppress(NoPlainForm):
         plain = _plain(check, failure, own)
-        return (failing and not large and _at_the_oldest_opset(check, failure)) or plain
+        oldest = _at_the_oldest_opset(check, failure) if failing and not large else None
+        return oldest or plain
     return from_driver(check, failure, own)
 
 

@@ -19,7 +19,8 @@ def closeness_test(value: Array, ranges: list[Range], wrong: Array, seen: Array 
     It has a ``{}`` for the observed array and one for the expected ``value``, and it refuses the
     values that were ``seen``.
     """
-    center, nan = acceptance.comparable(value), ", equal_nan=True" * bool((value != value).any())
+    center = acceptance.comparable(value)
+    nan = ", equal_nan=True" if (value != value).any() else ""
     ends = [end for each in ranges for end in each]
     if all(np.array_equal(end, center, equal_nan=bool(nan)) for end in ends):
         return "" if nan and value.dtype.kind == "c" else f"np.array_equal({{}}, {{}}{nan})"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from opconform.formats.reproducer.literals import array_literal
+from opconform.formats.reproducer.literals import operand_literal
 from opconform.formats.reproducer.onnx_text import can_spell, model_text, node_lines, value_name
 from opconform.formats.reproducer.program import (
     NoPlainForm,
@@ -10,7 +10,7 @@ from opconform.formats.reproducer.program import (
     Reading,
     Request,
 )
-from opconform.worker.protocol import Graph, Tensor
+from opconform.worker.protocol import Graph
 
 _READING = Reading(
     inferred_dtype="onnx.helper.tensor_dtype_to_np_dtype({0}.elem_type) if {0}.elem_type else None",
@@ -21,10 +21,8 @@ _READING = Reading(
 _NO_KERNEL = "NOT_IMPLEMENTED|Type Error|IR version|Opset"
 _NO_KERNEL_IN = {"openvino_cpu": "|No conversion rule", "plugin": "|NotImplemented"}
 # NumPy has no bfloat16, so that goes through the runtime's own values.
-_ORT_VALUES = (
-    "onnxruntime.OrtValue.ortvalue_from_numpy({})",
-    "onnxruntime.OrtValue.ortvalue_from_numpy_with_onnx_type({}.view(np.uint16), 16)",
-)
+_ORT_VALUE = "onnxruntime.OrtValue.ortvalue_from_numpy({})"
+_ORT_BFLOAT16 = "onnxruntime.OrtValue.ortvalue_from_numpy_with_onnx_type({}.view(np.uint16), 16)"
 _OF_BFLOAT16 = (
     "def as_array(value):",
     '    if "bfloat16" not in value.data_type():',
@@ -46,14 +44,14 @@ def in_onnx(request: Request) -> Program:
     setup = ['model = onnx.parser.parse_model("""', *(f"    {line}" for line in text), '""")']
     for name, x in call.values.items():
         if not can_spell(x):
-            tensor = f'onnx.numpy_helper.from_array({_array(x)}, "{value_name(name)}")'
+            tensor = f'onnx.numpy_helper.from_array({operand_literal(x)}, "{value_name(name)}")'
             setup.append(f"model.graph.initializer.append({tensor})")
     listed = len(graph.outputs) != 1
     *run, outputs = _RUNNERS[backend.driver](request) if request.runs else [""]
     if backend.driver == "plugin":
         setup.append(f"runtime = {_loading(facts['address'])}")
     if request.runs:
-        setup += (f"{name} = {_array(x)}" for name, x in call.inputs.items())
+        setup += (f"{name} = {operand_literal(x)}" for name, x in call.inputs.items())
     inferred = "[each.type.tensor_type for each in graph.output]"
     infer = [
         "graph = onnx.shape_inference.infer_shapes(model, check_type=True, strict_mode=True).graph",
@@ -61,7 +59,7 @@ def in_onnx(request: Request) -> Program:
     ]
     return Program(
         call="\n".join(node_lines(graph)),
-        inputs=request.lowered.call.inputs,
+        inputs=call.inputs,
         setup=setup,
         run=[*run, f"{'result' if listed else '[result]'} = {outputs}"],
         infer=infer if request.task.inference else [],
@@ -70,10 +68,6 @@ def in_onnx(request: Request) -> Program:
         no_kernel=_NO_KERNEL + _NO_KERNEL_IN.get(backend.driver, ""),
         environment=backend.environment if backend.driver == "openvino_cpu" else {},
     )
-
-
-def _array(x: Tensor) -> str:
-    return array_literal(x.array) + ".astype(ml_dtypes.bfloat16)" * (x.dtype == "bfloat16")
 
 
 def _feeds(request: Request) -> str:
@@ -99,7 +93,8 @@ def _onnx_runtime(request: Request) -> Iterator[str]:
         return
     yield from _OF_BFLOAT16
     values = {
-        name: _ORT_VALUES[x.dtype == "bfloat16"].format(name) for name, x in call.inputs.items()
+        name: (_ORT_BFLOAT16 if x.dtype == "bfloat16" else _ORT_VALUE).format(name)
+        for name, x in call.inputs.items()
     }
     yield "feeds = {" + ", ".join(f'"{name}": {value}' for name, value in values.items()) + "}"
     yield "[as_array(each) for each in session.run_with_ort_values(None, feeds)]"

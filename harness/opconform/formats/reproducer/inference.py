@@ -22,6 +22,7 @@ def on_inference(program: Program, verdict: Verdict) -> Assertion:
 def _of_a_claim(
     program: Program, verdict: Verdict, claim: Claim, index: str
 ) -> tuple[list[str], str, str]:
+    """The statements that come first, the condition, and the message."""
     read, inferred, real = program.reading, f"inferred{index}", f"result{index}"
     shape = [f"shape = {read.inferred_shape.format(inferred)}"]
     dtype = [f"dtype = {read.inferred_dtype.format(inferred)}"]
@@ -43,11 +44,8 @@ def _of_a_claim(
     lost = misjudged(claim.inferred, claim.truth, claim.least)
     least = claim.least if lost else claim.inferred
     if least.shape is None or (claim.inferred.dtype is None and least.dtype is not None):
-        return (
-            dtype,
-            f"dtype is {'not ' * bool(least.dtype)}None",
-            f"expected {least.dtype}, inferred {{dtype}}",
-        )
+        test = "dtype is not None" if least.dtype else "dtype is None"
+        return dtype, test, f"expected {least.dtype}, inferred {{dtype}}"
     known = [f"shape[{i}] == {n}" for i, n in enumerate(least.shape) if n is not None]
     if None not in least.shape:
         known = [f"list(shape) == {least.shape}"]

@@ -10,10 +10,12 @@ import numpy as np
 
 from opconform.formats.tensors import compressed
 from opconform.model.tensors import period_of, portable, starts_of_runs
+from opconform.worker.protocol import Tensor
 from opconform.worker.recipes import Recipe
 from opconform_reference.answer import Array
 
-_MOST_NESTED, _MOST_SPELLED = 8, 256
+_MOST_NESTED, _MOST_SPELLED = 8, 256  # elements
+_PACKED_LINE = 88  # characters
 
 
 def literal(value: Any) -> str:
@@ -35,7 +37,9 @@ def literal(value: Any) -> str:
         return f"{type(value).__name__}({', '.join(given)})"
     if isinstance(value, list | tuple):
         items = ", ".join(literal(item) for item in value)
-        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+        if isinstance(value, list):
+            return f"[{items}]"
+        return f"({items},)" if len(value) == 1 else f"({items})"
     if isinstance(value, complex):
         return f"complex({literal(value.real)}, {literal(value.imag)})"
     if isinstance(value, float) and not math.isfinite(value):
@@ -57,10 +61,17 @@ def array_literal(array: Array | Recipe) -> str:
         return f"np.full({array.shape}, {number(array.flat[0])}, {dtype})"
     if (listed := list_literal(array)) is None:
         packed = compressed(array.tobytes())
-        lines = "".join(f'\n    "{packed[i : i + 88]}"' for i in range(0, len(packed), 88))
+        starts = range(0, len(packed), _PACKED_LINE)
+        lines = "".join(f'\n    "{packed[i : i + _PACKED_LINE]}"' for i in starts)
         return f"unpack({dtype}, {array.shape},{lines})"
     values, flat = listed
     return f"np.array({values}, {dtype})" + (f".reshape{array.shape}" if flat else "")
+
+
+def operand_literal(x: Tensor, bfloat16: str = "ml_dtypes.bfloat16") -> str:
+    """An expression that gives a tensor in its own dtype. ``bfloat16`` is a name for that one."""
+    values = array_literal(x.array)
+    return f"{values}.astype({bfloat16})" if x.dtype == "bfloat16" else values
 
 
 def _dtype_of(array: Array) -> str:
@@ -76,10 +87,10 @@ def list_literal(array: Array | Recipe) -> tuple[str, bool] | None:
         return None
     flat, recipe = array.ravel(), None
     if flat.size > _MOST_NESTED and (starts := starts_of_runs(array)):
-        runs = pairwise([*starts, flat.size])
-        recipe = " + ".join(f"[{number(flat[i])}]{f' * {j - i}' * (j - i > 1)}" for i, j in runs)
+        runs = ((number(flat[start]), end - start) for start, end in pairwise([*starts, flat.size]))
+        recipe = " + ".join(f"[{x}] * {count}" if count > 1 else f"[{x}]" for x, count in runs)
     elif flat.size > _MOST_NESTED and (period := period_of(array)):
-        recipe = f"{_nested(flat[:period])} * {-(-flat.size // period)}"
+        recipe = f"{_nested(flat[:period])} * {math.ceil(flat.size / period)}"
         recipe = f"({recipe})[:{flat.size}]" if flat.size % period else recipe
     if flat.size <= _MOST_SPELLED and (recipe is None or len(recipe) > len(_nested(array))):
         return (_nested(array), False) if flat.size else ("[]", array.ndim > 1)
@@ -99,7 +110,8 @@ def number(value: Any) -> str:
     if np.iscomplexobj(value):
         return f"complex({number(value.real)}, {number(value.imag)})"
     if not np.isfinite(value):
-        return "-" * bool(np.signbit(value)) + ("np.nan" if np.isnan(value) else "np.inf")
+        name = "np.nan" if np.isnan(value) else "np.inf"
+        return f"-{name}" if np.signbit(value) else name
     if not isinstance(value, np.floating):
         return str(value)
     # The short form is read through float64, and that second rounding can change it.

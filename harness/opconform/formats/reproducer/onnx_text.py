@@ -80,7 +80,9 @@ def node_lines(graph: Graph) -> Iterator[str]:
             f"{key} = {_attribute(value, loop=operator == 'Loop')}"
             for key, value in attributes.items()
         )
-        names = [value_name(name) if name else '""' * (not i) for i, name in enumerate(inputs)]
+        names = [value_name(name) if name else "" for name in inputs]
+        if names[:1] == [""]:  # an omitted input is left blank, unless it is the first
+            names[0] = '""'
         call = f"{operator}{f' <{given}> ' if given else ''}({', '.join(names)})"
         yield from f"{', '.join(map(value_name, outputs))} = {call}".splitlines()
 
