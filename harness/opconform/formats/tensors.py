@@ -16,7 +16,7 @@ from opconform_reference.precision import DType
 
 MAX_BYTES = 256 * 2**20
 
-_MOST_UNPACKED_BYTES = 256
+_LONGEST_UNPACKED = 256  # characters of Base64
 
 
 def known_dtype(name: str) -> DType:
@@ -106,9 +106,7 @@ def encode(value: Any) -> JsonValue:
 def packed(value: JsonValue) -> JsonValue:
     """The same arguments, with their large tensors compressed."""
     match value:
-        case {"data": str(data), "dtype": dtype, "shape": shape} if (
-            len(data) > _MOST_UNPACKED_BYTES
-        ):
+        case {"data": str(data), "dtype": dtype, "shape": shape} if len(data) > _LONGEST_UNPACKED:
             text = compressed(base64.b64decode(data))
             return {"dtype": dtype, "shape": shape, "zlib": text}
         case dict():

@@ -111,6 +111,7 @@ class Reviewed(NamedTuple):
 
 
 def table_text(fields: Mapping[str, str | int]) -> str:
+    """The keys of a TOML table. A text spans lines only where it would be read back the same."""
     texts = map(str, fields.values())
     plain = not any("\r" in text or CONFLICT.search(text) for text in texts)
     return tomli_w.dumps(fields, multiline_strings=plain)
@@ -173,6 +174,7 @@ def parse_baseline(text: str) -> Reviewed:
 
 
 def place(entry: Entry) -> list[str]:
+    """The key by which the file sorts its findings."""
     order = ("subject", "op", "form", "backend", "kind", "trigger", "symptom", "dtype")
     return [getattr(entry.finding, name) for name in order]
 

@@ -1,12 +1,10 @@
 """``run.sqlite``, the database of a run. Each unit is committed as it comes, on its own."""
 
 import json
-import re
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -14,15 +12,15 @@ from pydantic import TypeAdapter
 
 from opconform.errors import StorageError, UsageError, explain, newer_format
 from opconform.formats.casefile import CaseFile
-from opconform.formats.run.header import Header, own_paths
+from opconform.formats.run.format_1 import scrub_as_read
+from opconform.formats.run.header import Header
 from opconform.model.counts import Counts
 from opconform.model.finding import Cell, Finding
-from opconform.model.plan import Plan, Unit
+from opconform.model.plan import Unit
 from opconform.model.provenance import Machine
 from opconform.model.results import BackendResult, Evidence, HarnessError, Profile, widest
 from opconform.model.series import Series, united
 from opconform.model.traits import Traits
-from opconform.scrubbing.scrubber import Scrubber
 
 FILE = "run.sqlite"
 FORMAT = 2
@@ -36,14 +34,6 @@ _SERIES_TABLE = """
 CREATE {} TABLE series (op TEXT, start INTEGER, backend TEXT, json TEXT,
     PRIMARY KEY (op, start, backend));
 """
-# Format 1 has the text of frameworks as it came. These views take the place of its tables.
-_SCRUBBED_VIEWS = {
-    "header": "in_json(json) AS json",
-    "finding": "op, start, id, status, cases, size, in_json(json) AS json,"
-    "in_json(case_json) AS case_json, in_script(reproducer) AS reproducer",
-    "harness_error": "op, start, backend, in_error(message) AS message, cases",
-    "stale_witness": "op, start, id, in_text(reason) AS reason",
-}
 # A unit is done once it has a machine.
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION};
@@ -171,7 +161,7 @@ class RunDatabase:
                 raise ValueError(problem)
             if stated == 1:  # the file is left as it is
                 database.execute(_SERIES_TABLE.format("TEMPORARY"))
-                _scrub_as_read(database)
+                scrub_as_read(database)
             self.format: int = stated
 
     @contextmanager
@@ -286,20 +276,6 @@ class RunDatabase:
             return _series(database.execute(query, [backend]))
 
 
-def _scrub_as_read(database: sqlite3.Connection) -> None:
-    [plan] = database.execute("SELECT json_extract(json, '$.plan') FROM header").fetchone()
-    own = own_paths(TypeAdapter(Plan).validate_json(plan))
-    scrub = Scrubber(own)
-    database.create_function("in_text", 1, scrub)
-    database.create_function("in_error", 1, partial(scrub.sparing, own))
-    database.create_function("in_json", 1, partial(scrub.json, keys=("detail", "version")))
-    # The rest of a reproducer is ours, or names a file that it needs.
-    version = partial(re.sub, r"(?m)^SEEN_ON = .*", lambda line: scrub.script(line[0]))
-    database.create_function("in_script", 1, version)
-    for table, columns in _SCRUBBED_VIEWS.items():
-        database.execute(f"CREATE TEMPORARY VIEW {table} AS SELECT {columns} FROM main.{table}")
-
-
 def _series(rows: Iterable[tuple[str]]) -> tuple[Series, ...]:
     return united(each for [text] in rows for each in _SERIES.validate_json(text))
 
@@ -310,13 +286,14 @@ def _header(database: sqlite3.Connection) -> Header:
 
 
 def _evidence(finding: str, case_json: str, reproducer: str, size: int, traits: str) -> Evidence:
-    CaseFile.model_validate_json(case_json)
+    CaseFile.model_validate_json(case_json)  # so that damage is reported here, with the file
     found = _FINDING.validate_json(finding)
-    if (of_units := list(filter(None, _TRAITS.validate_json(traits))))[1:]:
+    of_units = list(filter(None, _TRAITS.validate_json(traits)))
+    if len(of_units) > 1:
         found = replace(found, traits=found.traits.with_those_of(of_units))
     return Evidence(found, case_json, reproducer, size)
 
 
 def _harness_error(message: str, backends: str, ops: str, cases: int) -> HarnessError:
-    names = [tuple(sorted(json.loads(text))) for text in (backends, ops)]
-    return HarnessError(message=message, backends=names[0], ops=names[1], cases=cases)
+    on, of = (tuple(sorted(json.loads(text))) for text in (backends, ops))
+    return HarnessError(message=message, backends=on, ops=of, cases=cases)
