@@ -101,6 +101,8 @@ def support_lost(cell: Cell, inference: str, cases: int, detail: str) -> Finding
 
 
 class _Comparison:
+    """Collects the `Changes` of a run, one series after another."""
+
     def __init__(self, unstable: UnstableDefects, found: Mapping[str, Finding]) -> None:
         self._unstable, self._found = unstable, found
         self._changes = Changes()
@@ -145,7 +147,8 @@ class _Comparison:
                 if not (finding and now.kind):
                     finding = support_lost(series.cell, series.inference, 0, "")
                     self._refused[series.cell, series.inference] += 1
-                self._worse[finding.id, series.cell, was.words, _now(was, now), versions] += 1
+                words = was.words, _in_words(was, now)
+                self._worse[finding.id, series.cell, *words, versions] += 1
             elif finding and was.kind and was.invalid == now.invalid:
                 self._changes.old.add(finding.id)
             elif was.kind and now.outcome is Outcome.PASSED and not (was.unstable or now.unstable):
@@ -180,7 +183,7 @@ class _Comparison:
             lost = support_lost(cell, inference, cases, "cases that it took are now unsupported")
             result.support_lost[lost.id] = lost
         result.mended = {name for name, passes in self._passing.items() if passes and all(passes)}
-        result.unchecked = +result.unchecked
+        result.unchecked = +result.unchecked  # without the cells that count 0
         return result
 
 
@@ -190,6 +193,6 @@ def _may_be_relabelled(was: CaseOutcome, now: CaseOutcome) -> bool:
     return refused_no_more or (now == _REFUSED and is_worse(was, now))
 
 
-def _now(was: CaseOutcome, now: CaseOutcome) -> str:
+def _in_words(was: CaseOutcome, now: CaseOutcome) -> str:
     larger = alike(was.kind, now.kind) and grew(was, now)
     return f"{now.words}, much further off" if larger else now.words

@@ -58,7 +58,9 @@ def diff(
     lost = [each for each in found if each.kind is Kind.SUPPORT_LOST]
     fixed, unseen = _gone(before, after, judged)
     arrived, changed = [], []
-    for now in (f for f in found if f.status in (Status.NEW, Status.FLAKY) and f not in lost):
+    for now in found:
+        if now.status not in (Status.NEW, Status.FLAKY) or now.kind is Kind.SUPPORT_LOST:
+            continue
         if was := next((f for f in unseen if (f.cell, f.trigger) == (now.cell, now.trigger)), None):
             unseen.remove(was)
             changed.append((was, now))
@@ -121,7 +123,8 @@ def _comparable(after: Contents, before: Contents) -> Contents:
     kept = (
         replace(each, finding=replace(each.finding, known_as=""))
         for each in after.evidence
-        if each.finding.cases or (each.finding.id in passed and each.finding.status != "fixed")
+        if each.finding.cases
+        or (each.finding.id in passed and each.finding.status is not Status.FIXED)
     )
     return replace(after, evidence=tuple(kept), stale={})
 
@@ -135,7 +138,8 @@ def _gone(before: Contents, after: Contents, judged: Gated) -> tuple[list[Findin
     gone = [replace(f, status=Status.KNOWN) for f in old if f.id not in shown and f.cell in checked]
     gone = [each for each in gone if each.check in after.header.plan.checks]
     fixed = [replace(f, status=Status.FIXED) for f in gone if f.id in passing and not f.unstable]
-    return fixed, [each for each in gone if each.id not in {f.id for f in fixed}]
+    fixed_ids = {each.id for each in fixed}
+    return fixed, [each for each in gone if each.id not in fixed_ids]
 
 
 def _facts(contents: Contents) -> Facts:

@@ -185,6 +185,7 @@ class _Gate:
 
 
 def _as(evidence: Evidence, status: Status, original: Finding) -> Evidence:
+    """The evidence with a status, and the issue, note and defect of the baseline's finding."""
     noted = replace(
         evidence.finding, issue=original.issue, note=original.note, defect=original.defect
     )

@@ -40,6 +40,8 @@ _OF_SHAPES = (Kind.SHAPE, Kind.STATIC_SHAPE)
 _MOST_OFFERS = 4
 # A few kernels may each narrow a dtype for a reason of their own. So many show a general rule.
 _OPS_OF_A_WHOLE_DTYPE = 20
+# Two shrunk cases within this factor of each other start to fail at about the same length.
+_SIMILAR_LENGTHS = 4
 
 
 class Group:
@@ -50,7 +52,7 @@ class Group:
         self._places = {(finding.cell, finding.op, finding.form, _signature(finding))}
         self._passes = {finding.traits.passes} - {()}
         self._patterns = {finding.traits.pattern}
-        self._sorts = set(_sorts(finding))
+        self._answers = set(_answers(finding))
 
     def contradicts(self, other: "Group") -> bool:
         """Whether the run split one off from the other, or their passes or wrong values differ."""
@@ -59,7 +61,7 @@ class Group:
         patterns = product(self._patterns, other._patterns)
         if not self._places.isdisjoint(other._places) or any(starmap(conflicting, patterns)):
             return True
-        return any((question, not answer) in self._sorts for question, answer in other._sorts)
+        return any((question, not answer) in self._answers for question, answer in other._answers)
 
     def absorb(self, other: "Group", link: Link) -> None:
         self.findings += other.findings
@@ -67,7 +69,7 @@ class Group:
         self._places |= other._places
         self._passes |= other._passes
         self._patterns |= other._patterns
-        self._sorts |= other._sorts
+        self._answers |= other._answers
 
 
 def groups_of(findings: Iterable[Finding]) -> list[Group]:
@@ -100,7 +102,7 @@ def _links(findings: Sequence[Finding]) -> Iterator[Link]:
     yield from joined(_by_message, "raises the same message as")
     yield from joined(_by_broken_rule, "lets the same broken rule through as")
     yield from joined(_by_overlap, "lets the same overlap through as")
-    for alike in sharing(lambda each: [is_inexact(DTYPES[each.dtype])] * each.traits.narrowed):
+    for alike in sharing(_by_narrowing):
         # Any overflow or underflow fits 32 bits, so only ordinary floats are evidence.
         telling = (each for each in alike if each.tags.isdisjoint(("magnitude", *NOT_FINITE)))
         if len({each.op for each in telling}) >= _OPS_OF_A_WHOLE_DTYPE:
@@ -122,7 +124,7 @@ def _links(findings: Sequence[Finding]) -> Iterator[Link]:
         # One error is gross in a precise dtype and slight in a coarse one. Both in one are two.
         if len({each.cell for each in alike}) == len(alike) and alike[0].kind in OF_VALUES:
             yield from ((alike[0], each, _SAME_TRIGGER) for each in alike[1:])
-    for alike in sharing(lambda each: [(_manner(each), _gist(each))] * bool(each.motif)):
+    for alike in sharing(_by_graph_failure):
         yield from ((*pair, why) for pair in combinations(alike, 2) if (why := _in_graphs(*pair)))
     yield from joined(_by_native_op, "has the same native op, trigger and symptom as")
     yield from joined(_by_kindred_op, "has a kindred native op, and the trigger and symptom, of")
@@ -145,6 +147,16 @@ def _by_broken_rule(finding: Finding) -> Iterator[Hashable]:
 def _by_overlap(finding: Finding) -> Iterable[Hashable]:
     """One check of overlaps serves all ops, so a view that escapes it is one defect."""
     return finding.tags.intersection(VIEWS) if finding.kind is Kind.VALUE else ()
+
+
+def _by_narrowing(finding: Finding) -> Iterator[Hashable]:
+    if finding.traits.narrowed:
+        yield is_inexact(DTYPES[finding.dtype])
+
+
+def _by_graph_failure(finding: Finding) -> Iterator[Hashable]:
+    if finding.motif:
+        yield _manner(finding), gist(finding.detail) if finding.kind is Kind.ERROR else ""
 
 
 def _by_trigger(finding: Finding) -> Iterator[Hashable]:
@@ -170,8 +182,8 @@ def _by_kindred_op(finding: Finding) -> Iterator[Hashable]:
             yield word.lower(), _tags(finding), _manner(finding)
 
 
-def _sorts(finding: Finding) -> Iterator[tuple[Hashable, bool]]:
-    """Questions on wrong values, with its answers. The findings of one cause answer alike."""
+def _answers(finding: Finding) -> Iterator[tuple[Hashable, bool]]:
+    """Yes-or-no questions on a finding's wrong values, answered. One cause gives one answer."""
     if finding.kind not in OF_VALUES:
         return
     if "magnitude" in finding.tags and not finding.traits.pattern:
@@ -193,7 +205,7 @@ def _framework(backend: str) -> tuple[object, ...]:
 
 
 def _way(finding: Finding) -> str:
-    """The code that it tries beyond the op's kernel. All derivatives may come of one rule."""
+    """The call form or the check of a finding, if any. All derivatives may come of one rule."""
     return finding.form and (finding.form if finding.check is CheckName.FORMS else finding.check)
 
 
@@ -203,6 +215,7 @@ def _signature(finding: Finding) -> tuple[object, ...]:
 
 
 def _manner(finding: Finding) -> tuple[str, str]:
+    """A finding's kind and symptom, with wrong values of any size as one kind."""
     return Kind.VALUE if finding.kind in OF_VALUES else finding.kind, finding.symptom
 
 
@@ -217,10 +230,6 @@ def _tags(finding: Finding) -> frozenset[str]:
     tags = (tag for tag in finding.tags - {PLAIN, *SEQUENCE_TAGS} if not tag.startswith(CAUSE))
     options = (tag if tag.startswith((INVALID, BY)) else re.sub("=.*", "=", tag) for tag in tags)
     return frozenset("magnitude" if tag == "inf" else tag for tag in options)
-
-
-def _gist(finding: Finding) -> str:
-    return gist(finding.detail) if finding.kind is Kind.ERROR else ""
 
 
 def _in_graphs(one: Finding, other: Finding) -> str:
@@ -247,7 +256,7 @@ def _in_one_op(one: Finding, other: Finding) -> str:
     if kinds == set(_OF_SHAPES) and same_needs:
         return "shows the same wrong shape, in the run or in inference, as"
     shorter, longer = sorted(each.traits.elements for each in pair)
-    if values and same_needs and shorter > LONG and longer <= 4 * shorter:
+    if values and same_needs and shorter > LONG and longer <= _SIMILAR_LENGTHS * shorter:
         return "starts at about the same length as"
     alike = _manner(one) == _manner(other) and _gross(one) == _gross(other)
     in_half = values and {one.dtype, other.dtype} <= set(HALVES)

@@ -74,7 +74,7 @@ def _size(series: Series) -> int:
 
 def _settled(outcomes: str, earlier: str) -> str:
     """The outcomes to record. How an unstable case came out is luck, so it is only marked."""
-    if "~" not in outcomes + earlier:
+    if "~" not in outcomes + earlier:  # the mark of an unstable case
         return outcomes
     pairs = zip_longest(read_outcomes(outcomes), read_outcomes(earlier), fillvalue=NOT_RUN)
     return spell_outcomes(UNSTABLE if now.unstable or was.unstable else now for now, was in pairs)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 
@@ -54,6 +54,24 @@ class BaselineUpdate:
     incomplete: tuple[str, ...]
 
 
+@dataclass
+class _Observed:
+    """What a run says of a baseline's findings.
+
+    Attributes:
+        entries: By id, the baseline's and the ``added`` ones. The ``gone`` are still among them.
+        shown: The findings that failed in the run, known or not.
+        lost: The cells that are no longer supported.
+    """
+
+    entries: dict[str, Entry]
+    added: list[Finding] = field(default_factory=list)
+    gone: list[Finding] = field(default_factory=list)
+    unseen: list[Finding] = field(default_factory=list)
+    shown: list[Finding] = field(default_factory=list)
+    lost: set[Cell] = field(default_factory=set)
+
+
 def write_baseline(
     run: str | PathLike[str], file: str | PathLike[str], *, compact: bool | None = None
 ) -> BaselineUpdate:
@@ -65,44 +83,51 @@ def write_baseline(
     contents, path = read_run(Path(run)), Path(file)
     old, unused_record = read_for_update(path, compact=compact)
     compact = old.compact if compact is None else compact
-    entries = {entry.finding.id: entry for entry in old.entries}
-    stored = {each.finding.id: each.finding.status for each in contents.evidence}
-    added, gone, unseen, shown, lost = [], [], [], [], set()
-    for each in apply_gate(contents, old).evidence:
-        found = each.finding
-        if found.kind is Kind.SUPPORT_LOST:
-            lost |= set() if contents.counts[found.cell].supported else {found.cell}
-        elif found.status in (Status.FIXED, Status.STALE):
-            gone.append(replace(entries[found.id].finding, status=found.status))
-        elif stored.get(found.id, Status.FIXED) is Status.FIXED:
-            unseen.append(found)
-        elif stored[found.id] is not Status.FLAKY:
-            added += [] if found.id in entries else [found]
-            entries[found.id] = _entry(each, entries.get(found.id), found.id in contents.stale)
-            shown.append(entries[found.id].finding)
-    record, recorded = _record(old, contents, entries, shown, {each.id for each in gone})
-    removed = _removable(gone, record, by_place(contents.series))
-    entries = _by_defect(entries, removed)
+    observed = _observed(contents, old)
+    record, recorded = _record(old, contents, observed)
+    removed = _removable(observed.gone, record, by_place(contents.series))
+    entries = _staying(observed.entries, removed)
     gained = {cell for cell, counts in contents.counts.items() if counts.supported} - old.supported
     by_op = defaultdict[str, tuple[Series, ...]](tuple)
     for (cell, _), series in record.items():
         by_op[cell[1]] += tuple(series)
-    supported = (old.supported | gained) - lost
+    supported = (old.supported | gained) - observed.lost
     write_files(path, Baseline(tuple(entries.values()), supported, by_op, compact))
     if unused_record:
         unused_record.unlink(missing_ok=True)
     ran = {cell for cell, counts in contents.counts.items() if counts.checks}
     return BaselineUpdate(
-        added=tuple(added),
+        added=tuple(observed.added),
         removed=tuple(removed),
-        unseen=tuple(unseen),
+        unseen=tuple(observed.unseen),
         support_gained=tuple(sorted(gained)),
-        support_lost=tuple(sorted(lost & old.supported)),
+        support_lost=tuple(sorted(observed.lost & old.supported)),
         findings=len(entries),
         record=record_path(path, compact=compact),
         unrecorded=tuple(sorted(ran - recorded)),
         incomplete=result_of(Path(run), contents, Gated()).incomplete,
     )
+
+
+def _observed(contents: Contents, old: Baseline) -> _Observed:
+    entries = {entry.finding.id: entry for entry in old.entries}
+    stored = {each.finding.id: each.finding.status for each in contents.evidence}
+    observed = _Observed(entries)
+    for each in apply_gate(contents, old).evidence:
+        found = each.finding
+        if found.kind is Kind.SUPPORT_LOST:
+            if not contents.counts[found.cell].supported:
+                observed.lost.add(found.cell)
+        elif found.status in (Status.FIXED, Status.STALE):
+            observed.gone.append(replace(entries[found.id].finding, status=found.status))
+        elif stored.get(found.id, Status.FIXED) is Status.FIXED:
+            observed.unseen.append(found)
+        elif stored[found.id] is not Status.FLAKY:
+            if found.id not in entries:
+                observed.added.append(found)
+            entries[found.id] = _entry(each, entries.get(found.id), found.id in contents.stale)
+            observed.shown.append(entries[found.id].finding)
+    return observed
 
 
 def _entry(evidence: Evidence, old: Entry | None, stale: bool) -> Entry:
@@ -116,7 +141,7 @@ def _entry(evidence: Evidence, old: Entry | None, stale: bool) -> Entry:
     return Entry(replace(found, issue=issue, note=note), witness_of(evidence.case_json))
 
 
-def _by_defect(entries: Mapping[str, Entry], removed: Collection[Finding]) -> dict[str, Entry]:
+def _staying(entries: Mapping[str, Entry], removed: Collection[Finding]) -> dict[str, Entry]:
     """The entries that stay, each with a defect. The words on a defect stay while it does."""
     kept, gone = dict(entries), Baseline(tuple(entries[each.id] for each in removed))
     for each in removed:
@@ -125,33 +150,31 @@ def _by_defect(entries: Mapping[str, Entry], removed: Collection[Finding]) -> di
         for name in (each.id for each in defect.findings if not kept[each.id].finding.defect):
             kept[name] = replace(kept[name], finding=replace(kept[name].finding, defect=defect.id))
     staying = Baseline(tuple(kept.values()))
-    for name in {entry.finding.defect: name for name, entry in sorted(kept.items())}.values():
+    one_per_defect = {entry.finding.defect: name for name, entry in sorted(kept.items())}
+    for name in one_per_defect.values():
+        # It inherits those of the removed findings' words that no other finding has.
         shared = staying.with_shared_words(kept[name])
         if gone.with_shared_words(shared) != shared:
             kept[name] = gone.with_shared_words(shared)
     return kept
 
 
-def _record(
-    old: Baseline,
-    contents: Contents,
-    entries: Mapping[str, Entry],
-    shown: Collection[Finding],
-    gone: Collection[str],
-) -> tuple[Record, set[Cell]]:
+def _record(old: Baseline, contents: Contents, observed: _Observed) -> tuple[Record, set[Cell]]:
     """The new record, and the cells whose outcomes it has from the run."""
     record, recorded, plan = by_place(old.series), set(), contents.header.plan
+    entries, gone = observed.entries, {each.id for each in observed.gone}
     unstable = {entry.finding.cell[:2] for entry in entries.values() if entry.finding.unstable}
     steady = {name for name, entry in entries.items() if not entry.finding.unstable}
     in_cell = defaultdict(set)
-    for finding in shown:
+    for finding in observed.shown:
         in_cell[finding.cell].add(finding.id)
     for place, run in recordable(contents).items():
         cell, before = place[0], record.get(place, [])
         if check_of(cell[1]) is CheckName.VALUES and not set(OF_OPS) <= set(plan.checks):
             run = overlaid(before, run)
         series = updated(before, run, plan.seed, unstable=cell[:2] in unstable)
-        recorded |= {cell} if series else set()
+        if series:
+            recorded.add(cell)
         ids = in_cell[cell].union(*(each.findings for each in before)).difference(gone)
         record[place] = list(with_findings(series or before, sorted(ids & steady)))
     return record, recorded
