@@ -114,13 +114,10 @@ def _description(
     defect: Defect, finding: Finding, record: CaseFile | None, run: Provenance
 ) -> Iterator[str]:
     if record:
-        yield from ("The call:", _code(record.call)) if record.call else ()
-        yield from (
-            "Its inputs:",
-            _code(inputs_of(record)),
-            "Expected:",
-            _code(expected_of(record)),
-        )
+        if record.call:
+            yield from ("The call:", _code(record.call))
+        yield from ("Its inputs:", _code(inputs_of(record)))
+        yield from ("Expected:", _code(expected_of(record)))
     observed = observed_of(record) if record else ""
     yield from ("Observed:", _code(f"{observed}\n{finding.detail}".strip()))
     if passes := finding.traits.passes:
@@ -137,7 +134,7 @@ def _description(
         yield f"The expected value is also that of {for_markdown(listed(finding.passing))}."
     if finding.unstable:
         yield "It does not fail alike every time."
-    if defect.findings[1:]:
+    if len(defect.findings) > 1:
         ops, dtypes = for_markdown(listed(defect.ops)), listed(defect.dtypes)
         yield f"What looks like the same cause shows in {ops}, in {dtypes}."
     yield f"Found by opconform {for_markdown(run.software.opconform)}, as {finding.id}."

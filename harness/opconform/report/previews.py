@@ -10,6 +10,7 @@ from opconform.model.tensors import portable
 from opconform.model.triggers import EXTREME
 from opconform_reference.answer import Array
 
+# Of a larger tensor a window is shown, which starts just before the first wrong element.
 _MOST_SHOWN, _BEFORE, _WINDOW = 48, 3, 12
 
 # By the shape of a result, the flat position of its first wrong element.
@@ -22,7 +23,7 @@ def inputs_of(record: CaseFile) -> str:
     lines = [
         f"{name}:\n{textwrap.indent(value, '    ')}"
         if isinstance(value, str) and "\n" in value
-        else f"{name} = {_preview(value, focus)}{' (invalid)' * (name in invalid)}"
+        else f"{name} = {_preview(value, focus)}{' (invalid)' if name in invalid else ''}"
         for name, value in case.arguments.items()
     ]
     return "\n".join([*lines, *(words for each in case.presentations for words in each.in_words())])

@@ -12,7 +12,8 @@ from opconform.history.result import RunResult
 from opconform.model.vocabulary import Outcome
 from opconform.text import one_line
 
-_RIGHT = {"passed": 0, "inconclusive": 1, "unsupported": 2}
+# The earlier outcomes that were no failure, in the order in which their regressions are listed.
+_RANKS = {"passed": 0, "inconclusive": 1, "unsupported": 2}
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def worsenings(regressions: Iterable[Regression]) -> list[Worsening]:
         )
         for (op, backend, before, after), group in groups.items()
     )
-    return sorted(rows, key=lambda row: (_RIGHT.get(row.before, len(_RIGHT)), -row.cases))
+    return sorted(rows, key=lambda row: (_RANKS.get(row.before, len(_RANKS)), -row.cases))
 
 
 def bisect_command(result: RunResult, folder: Path) -> str:
@@ -62,7 +63,8 @@ def bisect_command(result: RunResult, folder: Path) -> str:
         ["--from", old, "--to", new] if old not in ("", new) else ["--from", "GOOD", "--to", "BAD"]
     )
     words = ["opconform", "bisect", str(result.folder / _case_file(widest)), *ends]
-    words += [] if widest.before == Outcome.PASSED else ["--changed"]
+    if widest.before != Outcome.PASSED:
+        words.append("--changed")
     given = pairwise(shlex.split(result.provenance.command))
     words += [word for pair in given if pair[0] in ("--specs", "--plugin") for word in pair]
     if widest.backend.partition("@")[0] not in BACKENDS:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import NamedTuple
 
 from opconform.model.counts import Counts
 from opconform.model.finding import Finding
@@ -36,46 +37,55 @@ class Support(StrEnum):
         return self in (Support.FAILS_PLAIN, Support.FAILS_TRIGGERS)
 
 
-# In the order of a legend: the sign, the name, a short name and the meaning.
+class Wording(NamedTuple):
+    """How a page shows a verdict."""
+
+    sign: str
+    name: str
+    short: str
+    meaning: str
+
+
+# In the order of a legend.
 WORDS = {
-    Support.CONFORMS: (
+    Support.CONFORMS: Wording(
         "✓",
         "conforms",
         "conforms",
         f"Every case was right: at least {LEAST_PASSED}, among them ordinary values, special "
         "values and a long axis.",
     ),
-    Support.THINLY_TESTED: (
+    Support.THINLY_TESTED: Wording(
         "◔",
         "thinly tested",
         "thin",
         "Right so far, on too little to say that it conforms.",
     ),
-    Support.INEXACT: (
+    Support.INEXACT: Wording(
         "≈",
         "inexact",
         "inexact",
         "Some results are outside the op's accuracy model, by no more than a few roundings.",
     ),
-    Support.FAILS_TRIGGERS: (
+    Support.FAILS_TRIGGERS: Wording(
         "!",
         "fails on named triggers",
         "triggers",
         "It fails only with what its findings name, such as a NaN, an empty axis or a mode.",
     ),
-    Support.FAILS_PLAIN: (
+    Support.FAILS_PLAIN: Wording(
         "✗",
         "fails on plain input",
         "fails",
         "It fails on some ordinary values with default options.",
     ),
-    Support.UNSUPPORTED: (
+    Support.UNSUPPORTED: Wording(
         "∅",
         "unsupported",
         "unsupported",
         "The framework has no such call or kernel. It counts neither as passed nor as failed.",
     ),
-    Support.UNTESTED: (
+    Support.UNTESTED: Wording(
         "?",
         "untested",
         "untested",
@@ -84,7 +94,8 @@ WORDS = {
 }
 
 
-def stands(finding: Finding) -> bool:
+def _stands(finding: Finding) -> bool:
+    """Whether a finding shows a failure of the release that was run."""
     return (
         finding.status not in (Status.FIXED, Status.STALE) and finding.kind is not Kind.SUPPORT_LOST
     )
@@ -92,7 +103,7 @@ def stands(finding: Finding) -> bool:
 
 def support_of(counts: Counts, findings: Iterable[Finding]) -> Support:
     """The verdict on one backend, op and dtype, from its counts and findings."""
-    wrong = [each for each in findings if stands(each) and not each.of_inference]
+    wrong = [each for each in findings if _stands(each) and not each.of_inference]
     grave = [each for each in wrong if each.kind is not Kind.ACCURACY]
     if any(PLAIN in each.tags and each.status is not Status.FLAKY for each in grave):
         return Support.FAILS_PLAIN

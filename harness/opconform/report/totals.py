@@ -54,16 +54,15 @@ def headline(result: RunResult) -> str:
     """
     worse = [each for each in result.defects if each.status in (Status.NEW, Status.REGRESSED)]
     critical = sum(each.severity is Severity.CRITICAL for each in worse)
-    lead = counted(len(worse), "defect") + f" ({critical:,} critical)" * bool(critical) + " in "
+    defects = counted(len(worse), "defect") + (f" ({critical:,} critical)" if critical else "")
     counts = Counter(finding.status for finding in result.findings)
     new = counts.pop(Status.NEW, 0)
     first = counted(new, "new finding") if new else "no new findings"
     if not new and Status.REGRESSED in counts:
         first = counted(counts.pop(Status.REGRESSED), "regressed finding")
     others = (f", {counts[status]:,} {status}" for status in Status if status in counts)
-    return (
-        ("incomplete; " if result.incomplete else "") + lead * bool(worse) + first + "".join(others)
-    )
+    line = (f"{defects} in {first}" if worse else first) + "".join(others)
+    return f"incomplete; {line}" if result.incomplete else line
 
 
 def subjects_in_words(names: Iterable[str]) -> str:

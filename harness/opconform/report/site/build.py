@@ -8,23 +8,19 @@ from os import PathLike
 from pathlib import Path
 
 from opconform.backends.table import BACKENDS
-from opconform.model.defect import Defect
 from opconform.model.dtypes import DTYPES
-from opconform.model.finding import Finding
-from opconform.model.plan import check_of
-from opconform.model.vocabulary import DERIVED, THEN, CheckName
 from opconform.report import templates
 from opconform.report.rendering import render, slug
 from opconform.report.site import charts
 from opconform.report.site.changes import change_files
-from opconform.report.site.folder import require_room, write_files
+from opconform.report.site.folder import require_replaceable, write_files
+from opconform.report.site.op_page import family_of, op_of, op_page_values
 from opconform.report.site.survey import OpSurvey, Row, Survey
 from opconform.report.site.table import SupportCell, cells_of, machine_files
 from opconform.report.support import Support
 from opconform.report.tables import defects_csv
 from opconform.report.totals import subjects_in_words
 from opconform.scrubbing.scrubber import Scrubber
-from opconform.spec.files import BUILT_IN
 from opconform.spec.spec import Spec
 from opconform.subjects.catalogue import Catalogue
 
@@ -65,7 +61,7 @@ def write_site(
     ``specs`` gives the definitions of a user's own ops.
     """
     folder = Path(out)
-    require_room(folder)
+    require_replaceable(folder)
     catalogue, survey = Catalogue(specs), Survey(runs, baseline)
     write_files(folder, _files(survey, catalogue))
     return Site(
@@ -83,13 +79,9 @@ def _files(survey: Survey, catalogue: Catalogue) -> Iterator[tuple[str, str]]:
     page = partial(render, survey=survey, versions=versions, root="", scrub=scrub)
     lines, cells = [], list[SupportCell]()
     for found in survey.ops():
-        spec = catalogue.spec(found.op)
-        motif = catalogue.motifs.get(found.op) if check_of(found.op) is CheckName.GRAPHS else None
-        op = _op_of(found.op)
-        lines.append(_line(found, catalogue.spec(op), scrub))
+        lines.append(_line(found, catalogue.spec(op_of(found.op)), scrub))
         cells += cells_of(found)
-        values = _op(found, spec, survey.defects) | {"motif": motif and motif.spec.file}
-        values["kindred"] = _kindred(op, survey)
+        values = op_page_values(found, survey, catalogue)
         yield f"ops/{slug(found.op)}.html", page("op.html.jinja", root="../", **values)
         yield from (file for each in found.shown for file in each.files())
     trends = {
@@ -126,62 +118,5 @@ def _line(found: OpSurvey, spec: Spec | None, scrub: Scrubber) -> _Line:
     native = spec.native_names.items() if spec else ()
     names = " ".join(f"{dialect}:{name}" for dialect, own in native for name in own)
     return _Line(
-        found.op, _family(found.op, spec), found.summary, scrub(names), found.dtypes, cells
+        found.op, family_of(found.op, spec), found.summary, scrub(names), found.dtypes, cells
     )
-
-
-def _family(op: str, spec: Spec | None) -> str:
-    """The family to show for an op: "other" for a user's own, whose folder's name is private."""
-    if (check := check_of(op)) is not CheckName.VALUES:
-        return check
-    return spec.family if spec and spec.source.path.is_relative_to(BUILT_IN) else "other"
-
-
-def _op_of(subject: str) -> str:
-    return subject.partition(".")[2] if check_of(subject) in DERIVED else subject
-
-
-def _kindred(op: str, survey: Survey) -> dict[str, tuple[str, dict[str, Support]]]:
-    """By check, the subject that is made of an op and the verdicts on it, if they were run."""
-    subjects = {CheckName.VALUES: op, **{check: f"{check}.{op}" for check in DERIVED}}
-    found = {check.value: (name, survey.verdicts_on(name)) for check, name in subjects.items()}
-    return {check: each for check, each in found.items() if each[1]}
-
-
-def _calling(op: str, defect: Defect) -> Finding | None:
-    """A finding of the defect whose graph calls an op."""
-    return next((f for f in defect.findings if f.motif and op in f.op.split(THEN)), None)
-
-
-def _op(found: OpSurvey, spec: Spec | None, defects: Sequence[Defect]) -> dict[str, object]:
-    sources = {cell.source for row in found.rows.values() for cell in row.cells.values()}
-    digests = {source.provenance.software.specs.get(found.op) for source in sources}
-    profiles = {
-        dtype: {
-            backend: profile
-            for backend, row in found.rows.items()
-            if dtype in row.cells and (profile := row.cells[dtype].profile) and max(profile) >= 0
-        }
-        for dtype in found.dtypes
-    }
-    profiles = {dtype: each for dtype, each in profiles.items() if each}
-    by_id = {each.finding.id: each for each in found.shown}
-
-    def cases(defect: Defect) -> Iterator[tuple[object, ...]]:
-        for finding in (each for each in defect.findings if each.subject == found.op):
-            source = found.rows[finding.backend].cells[finding.dtype].source
-            yield finding, by_id[finding.id].record, by_id[finding.id].reproducer, source.provenance
-
-    return {
-        "found": found,
-        "spec": spec,
-        "family": _family(found.op, spec),
-        "edited": spec is not None and bool(digests - {spec.digest}),
-        "defects": [(each, list(cases(each))) for each in defects if found.op in each.subjects],
-        "in_graphs": [(each, shown) for each in defects if (shown := _calling(found.op, each))],
-        "profiles": profiles,
-        "charts": {
-            dtype: charts.error_chart(each, f"The error of {found.op} in {dtype} against its input")
-            for dtype, each in profiles.items()
-        },
-    }

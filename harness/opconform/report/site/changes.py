@@ -9,7 +9,7 @@ from opconform.model.defect import Defect
 from opconform.report.site.history import Shift
 from opconform.report.site.sources import Shown, Source, read_op
 from opconform.report.site.survey import Survey
-from opconform.report.support import behind_the_verdict
+from opconform.report.support import Support, behind_the_verdict
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,14 @@ def change_files(survey: Survey, page: Callable[..., str]) -> Iterator[tuple[str
 
 
 def _change(shift: Shift, folder: str) -> _Change:
-    order = list(type(shift.after))
+    order = list(Support)
     worse = bool(shift.regressions) or order.index(shift.after) < order.index(shift.before)
     source = shift.new if worse else shift.old
     with RunDatabase.open(source.folder) as record:
         _, shown = read_op(source, record, source.header, [shift.cell], None)
     wrong = [each.finding for each in shown if not each.finding.of_inference]
     names = {each.finding for each in shift.regressions}
-    names = names or {behind_the_verdict(wrong).id for _ in wrong[:1]}
+    if wrong and not names:
+        names = {behind_the_verdict(wrong).id}
     chosen = (each for each in shown if each.finding.id in names and each.record)
     return _Change(shift, source, folder, [(defects_of([x.finding], {})[0], x) for x in chosen])

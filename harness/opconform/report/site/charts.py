@@ -1,6 +1,7 @@
 """The pictures, as SVG that is put into a page and takes its text colour."""
 
 import io
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from opconform.model.results import BINS, MOST_ULPS, REACH, Profile
 from opconform.report.site.history import Point
 from opconform.report.support import WORDS, Support
 
-_INK = "#010203"
+_INK = "#010203"  # a colour of no other use, which becomes the page's own
 _STYLE: dict[Any, Any] = {
     **dict.fromkeys(("text.color", "axes.labelcolor", "axes.edgecolor"), _INK),
     **dict.fromkeys(("xtick.color", "ytick.color"), _INK),
@@ -84,9 +85,9 @@ def trend_chart(points: Sequence[Point], label: str) -> Chart:
             steps = [(n, point) for n, point in enumerate(points) if point.after]
             places = [x for n, _ in steps for x in (n - 1, n, np.nan)]
             counts = [y for _, p in steps for y in (p.before[verdict], p.after[verdict], np.nan)]
-            name = WORDS[verdict][1]
+            name = WORDS[verdict].name
             axes.plot(places, counts, line, marker=".", color=colour, label=name, clip_on=False)
-        shown = range(0, len(points), -(-len(points) // _MOST_LABELS))
+        shown = range(0, len(points), math.ceil(len(points) / _MOST_LABELS))
         axes.set_xticks(shown, [names[i] for i in shown], fontsize=8)
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.set(ylabel="cells", ylim=(0, None))

@@ -19,7 +19,7 @@ _UNLISTED = (
 )
 
 
-def require_room(folder: Path) -> None:
+def require_replaceable(folder: Path) -> None:
     """Raises `UsageError` unless the folder is new, empty or a site."""
     if (
         folder.exists()
@@ -48,11 +48,11 @@ def _replace(draft: Path, folder: Path) -> None:
         earlier = present.intersection((folder / _LISTING).read_text("utf-8").splitlines())
     else:
         earlier = {name for name in present if name.startswith(_UNLISTED)}
-    if foreign := sorted(new & present - earlier):
+    if foreign := sorted(new & (present - earlier)):
         raise UsageError(f"the site would overwrite your {folder / foreign[0]}; move that away")
     folder.mkdir(exist_ok=True)
     _list(folder, earlier | new)  # so that a write that is cut off can be done again
-    for name in sorted(new, key=_MARK.__ne__):
+    for name in sorted(new, key=lambda name: name != _MARK):  # the mark first, for the same reason
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.move(draft / name, folder / name)
     for name in earlier - new:

@@ -140,9 +140,9 @@ class Survey:
         baseline = self._baseline and self._baseline.part(self.backends, [op])
         for source in set(newest.values()):
             cells = {cell for cell in newest if newest[cell] is source}
-            more = read_op(source, *opened[source], cells, baseline)
-            results |= more[0]
-            shown += more[1]
+            its_results, its_shown = read_op(source, *opened[source], cells, baseline)
+            results |= its_results
+            shown += its_shown
         dtypes = tuple(name for name in DTYPES if any(cell[2] == name for cell in newest))
         rows = {
             name: Row({d: results[name, op, d] for d in dtypes if (name, op, d) in results})
