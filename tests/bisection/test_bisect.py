@@ -53,6 +53,13 @@ def test_a_scan_shows_a_defect_that_comes_back(bisect):
     assert found == [("broke", "1.2", "1.3"), ("fixed", "1.5", "1.6"), ("broke", "1.6", "1.9")]
 
 
+def test_a_scan_does_not_take_an_untested_release_for_a_difference(bisect, serve):
+    serve().runtime({"1.0": "", "1.1": "foreign", "1.2": ""}).companions()
+    result = bisect("1.0", "1.2", scan=True, backend="switchable@opset=18")
+    assert answer(result) == ("none", None, None, ("1.1",))
+    assert result.detail == "all releases tested from 1.0 to 1.2 are good"
+
+
 def test_changed_compares_outputs_and_judges_none(bisect):
     result = bisect("1.4", "1.6", changed=True)
     assert answer(result) == ("changed", "1.5", "1.6", ())

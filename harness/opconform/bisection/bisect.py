@@ -102,38 +102,40 @@ def bisect(
     packages, indexes = packages_for(target, package, with_packages), users_indexes(index_url)
     listing = Listing(packages.bisected, indexes, progress)
     releases = listing.between(first, last, pre=pre)
-    tries = len(releases) if scan else 2 + (len(releases) - 2).bit_length()
+    halvings = (len(releases) - 2).bit_length()
+    tries = len(releases) if scan else 2 + halvings
     progress(f"{len(releases)} releases of {packages.bisected}; about {tries} will be tried")
     installer = Installer(packages, indexes, progress)
     bench = Bench(case, releases, installer, changed, timeout, progress)
-    series = own = Trials(bench, target)
+    trials = own = Trials(bench, target)
     ends = search.testable_ends(len(releases), own.mark)
     if opsets := {opset for end in ends or () if (opset := own.attempts[end].opset)}:
-        series = own.at_opset(registry, min(opsets))
-        ends = search.testable_ends(len(releases), series.mark)
-    series.seek(ends or ())
+        trials = own.at_opset(registry, min(opsets))
+        ends = search.testable_ends(len(releases), trials.mark)
+    trials.seek(ends or ())
     if scan:
-        series.seek([each for each in range(len(releases)) if series.mark(each)])
-    ends = search.testable_ends(len(releases), series.mark)
+        trials.seek([each for each in range(len(releases)) if trials.mark(each)])
+    ends = search.testable_ends(len(releases), trials.mark)
     pairs: list[search.Pair] = []
     if scan:
-        pairs = search.every_boundary(len(releases), series.mark)
-    elif ends and series.mark(ends[0]) != series.mark(ends[1]):
-        pairs = [search.boundary(*ends, series.mark)]
-    result = _result(series, listing, pairs, ends, scan=scan)
-    if result.change is Change.NONE and len({own.mark(each) for each in own.attempts}) > 1:
+        pairs = search.every_boundary(len(releases), trials.mark)
+    elif ends and trials.mark(ends[0]) != trials.mark(ends[1]):
+        pairs = [search.boundary(*ends, trials.mark)]
+    result = _result(trials, listing, pairs, ends, scan=scan)
+    own_marks = {own.mark(each) for each in own.attempts} - {None}
+    if result.change is Change.NONE and len(own_marks) > 1:
         detail = "they differ at their own newest opsets, so try a later --from"
         return replace(result, detail=f"{result.detail}; {detail}")
     return result
 
 
-def _boundary(series: Trials, listing: Listing, low: int, high: int) -> Boundary:
-    before, after = series.trial(low), series.trial(high)
+def _boundary(trials: Trials, listing: Listing, low: int, high: int) -> Boundary:
+    before, after = trials.trial(low), trials.trial(high)
     changes = {State.BAD: Change.BROKE, State.GOOD: Change.FIXED, State.RAN: Change.CHANGED}
-    doubt = series.doubt(low, high)
+    doubt = trials.doubt(low, high)
     reasons = [doubt] if doubt else []
-    old, new = (series.bench.releases[end].version.public for end in (low, high))
-    if gap := [series.trial(each).version for each in range(low + 1, high)]:
+    old, new = (trials.bench.releases[end].version.public for end in (low, high))
+    if gap := [trials.trial(each).version for each in range(low + 1, high)]:
         reasons.append(f"{', '.join(gap)} could not be tested")
     elif yanked := listing.yanked(f">{old},<{new}"):
         reasons.append(f"{yanked} was yanked, and is tried only as --from or --to")
@@ -141,24 +143,24 @@ def _boundary(series: Trials, listing: Listing, low: int, high: int) -> Boundary
         change=Change.INCONCLUSIVE if doubt else changes[after.state],
         before=before.version,
         after=after.version,
-        also_changed=series.others_changed(low, high),
+        also_changed=trials.others_changed(low, high),
         detail="; ".join(reasons),
     )
 
 
 def _result(
-    series: Trials,
+    trials: Trials,
     listing: Listing,
     pairs: Sequence[search.Pair],
     ends: search.Pair | None,
     *,
     scan: bool,
 ) -> BisectResult:
-    releases, sides = series.bench.releases, sorted({end for pair in pairs for end in pair})
+    releases, sides = trials.bench.releases, sorted({end for pair in pairs for end in pair})
     if sides:
-        series.bench.say("Confirming both sides")
-    unsteady = [str(releases[end].version) for end in sides if not series.repeats(end)]
-    boundaries = () if unsteady else tuple(_boundary(series, listing, *pair) for pair in pairs)
+        trials.bench.say("Confirming both sides")
+    unsteady = [str(releases[end].version) for end in sides if not trials.repeats(end)]
+    boundaries = () if unsteady else tuple(_boundary(trials, listing, *pair) for pair in pairs)
     change, detail = Change.INCONCLUSIVE, ""
     if boundaries:
         change, detail = boundaries[-1].change, boundaries[-1].detail
@@ -167,7 +169,7 @@ def _result(
     elif ends is None:
         detail = "fewer than two of the releases could be tested"
     else:
-        old, new = (series.trial(end) for end in ends)
+        old, new = (trials.trial(end) for end in ends)
         alike = "give the same output" if old.output else f"are {old.state}"
         which = "all releases tested from {} to {}" if scan else "both {} and {}"
         detail = f"{which.format(old.version, new.version)} {alike}"
@@ -175,16 +177,16 @@ def _result(
             change = Change.NONE
         else:
             detail += ", and those outside them could not be tested"
-    timeline = tuple(series.trial(position) for position in sorted(series.attempts))
+    timeline = tuple(trials.trial(position) for position in sorted(trials.attempts))
     return BisectResult(
         change=change,
         before=boundaries[-1].before if boundaries else None,
         after=boundaries[-1].after if boundaries else None,
         untested=tuple(each.version for each in timeline if each.mark is None),
         package=releases[0].package,
-        backend=series.backend.name,
+        backend=trials.backend.name,
         boundaries=boundaries,
         timeline=timeline,
-        installed=series.bench.installer.installed,
+        installed=trials.bench.installer.installed,
         detail=detail,
     )

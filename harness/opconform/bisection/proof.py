@@ -19,7 +19,7 @@ class Trials:
 
     def mark(self, position: int) -> str | None:
         if position not in self.attempts:
-            self.attempts[position] = self._told(self.bench.attempt(self.backend, position))
+            self.attempts[position] = self._announced(self.bench.attempt(self.backend, position))
         return self.trial(position).mark
 
     def trial(self, position: int) -> Trial:
@@ -49,7 +49,7 @@ class Trials:
     def repeats(self, position: int) -> bool:
         """Whether a release gives its result again. The symptom may vary, as garbage does."""
         first, again = self.attempts[position], self.bench.attempt(self.backend, position)
-        kinds = {each.failure and each.failure.kind for each in (first, self._told(again))}
+        kinds = {each.failure and each.failure.kind for each in (first, self._announced(again))}
         return again.trial.mark == first.trial.mark and len(kinds) == 1
 
     def others_changed(self, low: int, high: int) -> tuple[str, ...]:
@@ -65,23 +65,24 @@ class Trials:
         """
         if not (others := "; ".join(self.others_changed(low, high))):
             return ""
-        reasons = {}
+        differing = untested = ""
         for own, other in ((high, low), (low, high)):
             ours, theirs = self.trial(own), self.trial(other)
             title = f"{ours.version} with the packages of {theirs.version}"
             attempt = self.bench.crossed(self.backend, own, other)
             if attempt is None:
                 return ""
-            trial = self._judged(self._told(attempt, title))
+            trial = self._judged(self._announced(attempt, title))
             if trial.mark == ours.mark:
                 return ""
-            reasons[trial.mark is not None] = title, trial
-        if True in reasons:
-            title, trial = reasons[True]
-            result = "gives another output" if trial.output else f"is {trial.state}"
-            return f"{title} {result}, so the cause is among the other changes: {others}"
-        title, trial = reasons[False]
-        return f"the cause may be among the other changes ({others}); {title}: {trial.detail}"
+            if trial.mark is None:
+                untested = f"{title}: {trial.detail}"
+            else:
+                result = "gives another output" if trial.output else f"is {trial.state}"
+                differing = f"{title} {result}"
+        if differing:
+            return f"{differing}, so the cause is among the other changes: {others}"
+        return f"the cause may be among the other changes ({others}); {untested}"
 
     def _judged(self, attempt: Attempt) -> Trial:
         if attempt.failure is None or not self._sought or attempt.failure in self._sought:
@@ -89,7 +90,7 @@ class Trials:
         detail = f"fails in another way: {attempt.failure.kind}: {attempt.trial.detail}"
         return replace(attempt.trial, state=State.UNTESTED, detail=detail)
 
-    def _told(self, attempt: Attempt, title: str = "") -> Attempt:
+    def _announced(self, attempt: Attempt, title: str = "") -> Attempt:
         trial, package = self._judged(attempt), self.bench.releases[0].package
         detail = f" ({trial.detail})" if trial.detail else ""
         self.bench.say(f"{package} {title or trial.version}: {trial.state}{detail}")
