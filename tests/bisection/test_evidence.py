@@ -1,9 +1,11 @@
 """A release is named only on evidence, whatever else goes wrong around it."""
 
+import os
 import subprocess
 import sys
 from itertools import repeat
 
+import psutil
 import pytest
 
 import opconform
@@ -13,6 +15,7 @@ from opconform.backends.table import BACKENDS
 from opconform.bisection.failures import FailureSignature, sought
 from opconform.errors import BackendError
 from opconform.model.vocabulary import Kind
+from opconform.releases.uv import _work
 from opconform.runner.against import release_of
 
 pytestmark = pytest.mark.xdist_group("bisect")
@@ -172,3 +175,9 @@ def test_the_framework_stays_unless_the_package_is_a_fork_of_it(serve, bisect, m
     python = opconform.list_cache()[0].folder / "bin" / "python"
     done = subprocess.run([python, "-c", "import ort; print(ort.OF)"], capture_output=True)
     assert done.stdout.decode().split() == [framework]
+
+
+def test_progress_is_watched_where_the_system_counts_no_written_bytes(monkeypatch):
+    monkeypatch.delattr(psutil.Process, "io_counters")  # as on macOS
+    written, seconds = _work(os.getpid())
+    assert (written, seconds > 0) == (0, True)

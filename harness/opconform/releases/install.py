@@ -152,6 +152,7 @@ class Installer:
     def _install(self, resolution: Resolution, folder: Path, versions: dict[str, str]) -> None:
         package, pins = resolution.release.package, folder / "constraints.txt"
         task, target = f"{package} {resolution.release.version}", f"--python={folder}/bin/python"
+        # A package that is built from a folder has no version in the lock file.
         pins.write_text("".join(f"{n}=={v}\n" for n, v in versions.items() if v != "None"))
         install = ["install", "-r", "-", target, f"--constraints={pins}", *resolution.options]
         # One at a time: a uv that waits for another's download would be taken for stalled.

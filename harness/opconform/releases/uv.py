@@ -25,10 +25,10 @@ _DROPPED = (
 )
 # In seconds. uv itself waits 30 for a byte, so this leaves it a second attempt.
 _PATIENCE = 60.0
-_NOTICES = 6
+_NOTICES = 6  # looks at its progress within that time
 # Less than both of these within that time is no progress.
 _BYTES, _CPU_SECONDS = 100_000, 1.0
-_LONGEST = 600
+_LONGEST = 600  # characters of uv's complaint
 
 _NO_SOLUTION = re.compile(r"No solution found|Failed to build")
 # uv words these as a want of a solution too, though no other Python would mend them.
@@ -52,7 +52,7 @@ class Unsolvable(CannotInstall):
 
 
 class Stalled(CannotInstall):
-    pass
+    """A download that made no progress for too long."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -160,7 +160,8 @@ def _work(pid: int) -> tuple[int, float]:
     written, seconds = 0, 0.0
     with suppress(psutil.Error):
         uv = psutil.Process(pid)
-        written = uv.io_counters().write_chars
+        if hasattr(uv, "io_counters"):  # which macOS lacks
+            written = uv.io_counters().write_chars
         for each in (uv, *uv.children(recursive=True)):
             seconds += sum(each.cpu_times()[:4])
     return written, seconds
