@@ -35,7 +35,7 @@ from .wire import Channel
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 _BINDING = "<binding>"
 _DRIVERS = os.path.join(os.path.dirname(__file__), "drivers", "")
-_SMALL = 10_000
+_SMALL = 10_000  # elements
 # The limits of a reference's result: in a drawn case, and in a user's own, which comes alone.
 _MOST_ELEMENTS, _MOST_ALONE = 2**22, 2**25
 # Waking the harness costs more than a small call, so answers are held for this many seconds.
@@ -74,6 +74,8 @@ def serve(name: str, channel: Channel, finished: memoryview) -> None:
 
 
 class _Server:
+    """Answers calls with one driver, which it starts."""
+
     def __init__(self, driver: ModuleType, settings: dict[str, Any]) -> None:
         self._driver, self._usual, self._settings = driver, settings, settings
         self._bound: dict[str, Any] = {}
@@ -95,12 +97,11 @@ class _Server:
             yield {**failure, "shared": True}
             return
         for position, call in enumerate(calls):
-            timed = limit and not call.large
-            timed = timed and sum(x.array.size for x in call.inputs.values()) <= _SMALL
+            timed = limit and _is_small(call)
             if timed:
                 signal.setitimer(signal.ITIMER_PROF, limit)
             if call.large:
-                answer = self._answer_in_short(task, call, call.large)
+                answer = self._answer_large(task, call, call.large)
             else:
                 answer = shared.get(position) or self._answer(task, call)
             if failure := self._device_failure():
@@ -139,7 +140,7 @@ class _Server:
                 return {"raised": _describe(error), "spoilt": _describe(error)}
         return None
 
-    def _answer_in_short(self, task: str, call: Call, large: Large) -> Answer:
+    def _answer_large(self, task: str, call: Call, large: Large) -> Answer:
         """Make the inputs of a large call, and fold its results."""
         try:
             inputs = built(call.inputs, large)
@@ -159,11 +160,8 @@ class _Server:
         except Exception as error:
             return {"fault": f"cannot build the model: {_describe(error)}"}
         try:
-            return {
-                "outputs": self._call(
-                    "run_file" if self._from_file(call) else task, model, call.inputs
-                )
-            }
+            function = "run_file" if self._from_file(call) else task
+            return {"outputs": self._call(function, model, call.inputs)}
         except Unsupported as error:
             return {"unsupported": str(error)}
         except BindingFault as error:
@@ -214,6 +212,10 @@ class _Server:
             return {position: {what: _describe(error), "shared": True} for position in hopeful}
         answered = ((n, outputs) for n, outputs in zip(hopeful, results) if outputs is not None)
         return {position: {"outputs": outputs} for position, outputs in answered}
+
+
+def _is_small(call: Call) -> bool:
+    return not call.large and sum(x.array.size for x in call.inputs.values()) <= _SMALL
 
 
 def _within_limit(output: Any, most: int) -> Any:
