@@ -1,6 +1,7 @@
 """The subjects on offer: the built-in ops and motifs, and a user's, which replace namesakes."""
 
 import fnmatch
+import glob
 import runpy
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, cached_property
@@ -113,10 +114,21 @@ class Catalogue:
 
     def select_one(self, op: str) -> str:
         """Our name of the one op that a name or a pattern stands for."""
-        [name, *others] = self.select([op])
-        if others:
-            raise UsageError(f"{op} names several ops: {', '.join([name, *others][:12])}")
-        return name
+        names = self.select([op])
+        if len(names) > 1 and ":" in op and not glob.has_magic(op):
+            names = self._meant_by(op, names)
+        if len(names) > 1:
+            raise UsageError(f"{op} names several ops: {', '.join(names[:12])}")
+        return names[0]
+
+    def _meant_by(self, native: str, callers: list[str]) -> list[str]:
+        """Of the ops that make a native call, its namesake, or else those that make no other."""
+        dialect, _, name = (part.strip().lower() for part in native.partition(":"))
+        letters = name.rpartition(".")[2].replace("_", "")
+        if namesakes := [op for op in callers if op.replace("_", "") == letters]:
+            return namesakes
+        specs = filter(None, map(self.spec, callers))
+        return [spec.op for spec in specs if len(spec.native_names[dialect]) == 1] or callers
 
     def _derived_for(
         self, pattern: str, ops: Collection[str], checks: Collection[CheckName]
