@@ -1,7 +1,6 @@
 """Scaled dot product attention, on tensors with the axes (batch, head, position, feature)."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -31,7 +30,8 @@ def scaled_dot_product_attention(
     joined: bool = False,
     *,
     scales_operands: bool = False,
-    blind: Sequence[float] = (),
+    zero_if_blind: bool = False,
+    or_nan_if_blind: bool = False,
 ) -> Answer | tuple[Answer, ...]:
     """softmax(cap(query @ key.T * scale) + bias) @ value, over the keys that a query may see.
 
@@ -63,7 +63,8 @@ def scaled_dot_product_attention(
 
     operands = Operands(query.dtype, widen(query), widen(key), widen(value), seen, bias)
     inner = "logsumexp" if with_logsumexp else inner
-    result, *stage = attend(operands, Rules(scale, softcap, scales_operands, blind, inner))
+    rules = Rules(scale, softcap, scales_operands, zero_if_blind, or_nan_if_blind, inner)
+    result, *stage = attend(operands, rules)
     # With no heads, the size of a group is 0 / 0.
     result = replace(result, may_raise=not key.shape[1])
     cache = () if past_key is None else (operands.key, operands.value)

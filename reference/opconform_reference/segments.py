@@ -52,10 +52,12 @@ def segment_min(
 def _extreme(
     pick: np.ufunc, identity: float, empty: str, shape: tuple[int, ...], targets: Array, rows: Array
 ) -> Array:
-    finite = identity
     if is_float(rows.dtype):
-        finite = np.copysign(float_format(rows.dtype).largest, identity)
-    fill = {"identity": identity, "finite": finite, "zero": 0}[empty]
+        highest = float_format(rows.dtype).largest
+        lowest = -highest
+    else:
+        lowest, highest = np.iinfo(rows.dtype).min, np.iinfo(rows.dtype).max
+    fill = {"identity": identity, "lowest": lowest, "highest": highest, "zero": 0}[empty]
     start = widen(np.full(shape, fill, rows.dtype))
     start.flat[targets] = identity
     return combined(pick, start, targets, widen(rows))

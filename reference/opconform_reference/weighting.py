@@ -62,14 +62,16 @@ class Rules:
     Attributes:
         scales_operands: Whether query and key are each multiplied by the root of the scale, which
             is taken in float32, and every step is rounded to their dtype.
-        blind: The results that are right for a query that sees no key. With none it is undefined.
+        zero_if_blind: Whether a query that sees no key gives zeros. Otherwise it is undefined.
+        or_nan_if_blind: Whether NaN is right in place of those zeros.
         inner: The stage that is a result too: product, capped, biased, weights or logsumexp.
     """
 
     scale: float | None = None
     softcap: float | None = None
     scales_operands: bool = False
-    blind: Sequence[float] = ()
+    zero_if_blind: bool = False
+    or_nan_if_blind: bool = False
     inner: str = "none"
 
 
@@ -123,7 +125,7 @@ def _block(operands: Operands, rules: Rules) -> list[Answer]:
     undefined |= scores.max(3, keepdims=True, initial=-np.inf) < -largest / 4
     weights, error, vague = _softmax(scores, slip, dtype)
     undefined = (undefined | vague) & ~np.isnan(scores).any(3, keepdims=True)
-    undefined = np.where(blind, not rules.blind, undefined)
+    undefined = np.where(blind, not rules.zero_if_blind, undefined)
     spoilt = np.asarray(spoilt.any(3, keepdims=True))
     weights, error = np.where(blind, 0, weights), np.where(blind, 0, error)
     if rules.inner == "weights":
@@ -142,7 +144,7 @@ def _block(operands: Operands, rules: Rules) -> list[Answer]:
     if sizes.max(initial=0) > working.largest / 2:  # rounded weights may add up to more than one
         reach = (_size(weights) + error) @ sizes
         undefined = undefined | (~(reach < working.largest) & ~np.isnan(mixed))
-    also = _or_nan(mixed, spoilt | (blind & np.isnan(rules.blind).any()))
+    also = _or_nan(mixed, spoilt | (blind & rules.or_nan_if_blind))
     result = Answer(mixed, error @ sizes + seen.shape[3] * _tiniest(dtype), undefined, also)
     return [result] if rules.inner == "none" else [result, stages[rules.inner]]
 

@@ -1,6 +1,7 @@
 # Scores x with their classes along axis 1, the classes' weights, and a target that may be ignored.
 # Unless from_logits, the scores are a distribution.
 takes: [soft, from_logits]
+defaults: {from_logits: {let: true}}
 gives: [batch, classes, rest, x, weight, ignore_index, target]
 draw:
   batch: {size: [0, 4097]}

@@ -1,6 +1,7 @@
 # Pooling windows over `rank` axes of up to `longest`. Padding is a value if `count_include_pad`.
 # It may be negative, and so crop the image, if `may_be_negative`.
 takes: [count_include_pad, may_be_negative, rank, longest]
+defaults: {may_be_negative: {let: false}}
 gives: [padding, ceil_mode, idle_ceil, kernel, dilations, strides, pads, batch, channels, image, work]
 draw:
   padding: {choice: [valid, explicit, same_upper, same_lower], weights: [1, 2, 2, 1]}

@@ -43,7 +43,7 @@ differences:
     reason: An empty segment holds 0 in segment_max, and the lowest finite number in unsorted_segment_max.
     docs: https://www.tensorflow.org/api_docs/python/tf/math/unsorted_segment_max
     options: &as_tensorflow
-      empty: '"zero" if ascending and num_segments is None else "finite"'
+      empty: '"zero" if ascending and num_segments is None else "lowest"'
   - dialect: keras
     when: backend == "keras:tensorflow"
     reason: Keras leaves an empty segment to its backend.

@@ -44,7 +44,7 @@ differences:
     reason: An empty segment holds 0 in segment_min, and the largest finite number in unsorted_segment_min.
     docs: https://www.tensorflow.org/api_docs/python/tf/math/unsorted_segment_min
     options: &as_tensorflow
-      empty: '"zero" if ascending and num_segments is None else "finite"'
+      empty: '"zero" if ascending and num_segments is None else "highest"'
   - dialect: keras
     when: backend == "keras:tensorflow"
     reason: Keras leaves an empty segment to its backend.

@@ -192,11 +192,11 @@ differences:
       Query and key are each scaled before their product, by a root that the function body takes in
       float32, and a query that sees no key gives zeros.
     docs: https://onnx.ai/onnx/operators/onnx__Attention.html
-    options: {scales_operands: true, blind: [0.0]}
+    options: {scales_operands: true, zero_if_blind: true}
   - dialect: torch
     reason: For a query that sees no key the documented formula gives NaN, and the kernels give zeros.
     docs: https://docs.pytorch.org/docs/stable/generated/torch.nn.functional.scaled_dot_product_attention.html
-    options: {blind: [0.0, np.nan]}
+    options: {zero_if_blind: true, or_nan_if_blind: true}
 conventions:
   - frameworks: torch
     kind: value

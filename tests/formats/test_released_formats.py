@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import opconform
-from driving import ROOT, cli, rows
+from driving import ROOT, cli, long, rows
 from opconform.formats.baseline.files import read_baseline
 
 NOTE = "NaN is dropped."
@@ -64,3 +64,12 @@ def test_our_own_baseline_opens(catalogue):
     # The default backends lack the first two, and no pinned runtime has the others.
     lacking = set(catalogue.ops) - {op for _, op, _ in baseline.supported}
     assert lacking <= {"nancumsum", "nanmax", "geglu", "swiglu"}
+
+
+@pytest.mark.parametrize(
+    "names", ["max_pool1d", "nll_loss", "segment_max", "scaled_dot_product_attention", *long("*")]
+)
+def test_a_copy_of_a_released_spec_loads_and_its_reference_runs(stored, names):
+    shutil.unpack_archive(stored / "specs.zip", stored / "specs")
+    files = sorted(stored.glob(f"specs/*/{names}.yaml"))
+    assert {each.op for each in opconform.check(files)} == {each.stem for each in files} != set()

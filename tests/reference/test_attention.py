@@ -35,7 +35,9 @@ def assert_close(ours, theirs):
 
 def test_a_query_of_nan_gives_nan_and_nothing_else():
     ones = np.ones((1, 1, 3, 8), "float32")
-    answer = scaled_dot_product_attention(np.nan * ones, ones, ones, blind=[0.0, np.nan])
+    answer = scaled_dot_product_attention(
+        np.nan * ones, ones, ones, zero_if_blind=True, or_nan_if_blind=True
+    )
     assert np.isnan([answer.value, *answer.also]).all()
     assert not answer.undefined.any()
 

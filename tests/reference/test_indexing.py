@@ -101,12 +101,13 @@ def test_the_bound_of_segment_sum_holds_in_any_order_and_misses_no_row(dtype):
 
 
 @pytest.mark.parametrize(
-    ("empty", "fill"), [("identity", -np.inf), ("finite", -65504), ("zero", 0)]
+    ("empty", "opposite", "fill"),
+    [("identity", "identity", -np.inf), ("lowest", "highest", -65504), ("zero", "zero", 0)],
 )
-def test_segment_max_and_min_fill_only_the_empty_segments(empty, fill):
+def test_segment_max_and_min_fill_only_the_empty_segments(empty, opposite, fill):
     x, ids = np.array([-2, 9, -np.inf, -3], np.float16), np.array([0, -1, 2, 0])
     assert indexing.segment_max(x, ids, empty=empty).tolist() == [-2, fill, -np.inf]
-    assert indexing.segment_min(-x, ids, empty=empty).tolist() == [2, -fill, np.inf]
+    assert indexing.segment_min(-x, ids, empty=opposite).tolist() == [2, -fill, np.inf]
 
 
 @pytest.mark.parametrize(("start", "first"), [(1, 1), (4, 3), (-3, 2), (-9, 0)])

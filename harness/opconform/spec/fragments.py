@@ -2,7 +2,8 @@
 
 Each is a file of ``specs/fragments/`` that says what it ``takes`` from the spec and, if it is a
 group of entries, what it ``gives``. The spec repeats that where it uses the fragment, so that it
-can be read alone, and it sees no entry of the fragment that it has not listed.
+can be read alone, and it sees no entry of the fragment that it has not listed. Under ``defaults``
+are the entries that stand in for those that it takes and the spec lacks.
 """
 
 from collections.abc import Iterable
@@ -62,7 +63,7 @@ def with_fragments(source: Source) -> tuple[Source, Visibility]:
         data[key] = {}
         for name, entry in section.items():
             if key.lower() == "draw":
-                written = _entries(source, name, entry, visibility)
+                written = _entries(source, name, entry, visibility, data[key])
             else:
                 written = {name: _rule(source, name, entry)}
             for each, value in written.items():
@@ -73,7 +74,9 @@ def with_fragments(source: Source) -> tuple[Source, Visibility]:
     return Source(source.path, data, lines), visibility
 
 
-def _entries(source: Source, name: str, entry: Any, visibility: Visibility) -> dict[str, Any]:
+def _entries(
+    source: Source, name: str, entry: Any, visibility: Visibility, earlier: Iterable[str]
+) -> dict[str, Any]:
     use = _keys(entry)
     if use is None or (use and "gives" not in use):
         return {name: entry}
@@ -81,7 +84,10 @@ def _entries(source: Source, name: str, entry: Any, visibility: Visibility) -> d
     for key in use:
         if key not in ("takes", "gives"):
             raise source.error(("draw", name, key), unknown("key", key, ("takes", "gives")))
-    entries: dict[str, Any] = fragment["draw"]
+    defined = {each.lower() for each in earlier}
+    defaults = fragment.get("defaults", {})
+    lacking = {key: default for key, default in defaults.items() if key not in defined}
+    entries: dict[str, Any] = lacking | fragment["draw"]
     if use:
         for each in listed(use["gives"]):
             if each not in fragment["gives"]:
