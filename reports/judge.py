@@ -1,6 +1,6 @@
 """Helps to judge findings, and records which of them our notes are about.
 
-    python reports/judge.py show RUN [--all] [--op OP]... [--family NAME]...
+    python reports/judge.py show RUN [--all] [--op OP]... [--family NAME]... [--backend B]...
         The counts, and the findings that no note fits.
     python reports/judge.py seen RUN
         Adds the ids of its findings that a note fits to specs/notes/seen.txt.
@@ -38,10 +38,10 @@ def brief(value):
     return f"{value.dtype}{list(value.shape)}({items}{' ...' * (value.size > 9)})"
 
 
-def show_counts(result, ops):
-    for op in sorted({op for _, op, _ in result.counts} & ops):
+def show_counts(result, subjects, backends):
+    for op in sorted(subjects):
         cells = []
-        for backend in result.versions:
+        for backend in backends:
             c = result.total(backend, op)
             outcomes = (c.passed, c.failed, c.unsupported, c.skipped - c.unsampled, c.inconclusive)
             cells.append(f"{backend} {'/'.join(map(str, outcomes))} r{c.rejected}")
@@ -51,15 +51,23 @@ def show_counts(result, ops):
         print("HARNESS ERROR", error.ops, error.backends, error.cases, error.message[:600])
 
 
-def show(folder, everything, ops):
+def show(folder, everything, wanted, backends):
+    """``wanted`` says whether to show a subject, such as ``sum`` or ``gradients.sum``."""
     contents, groups = read_run(folder), defaultdict(list)
     result = result_of(folder, contents, apply_gate(contents))
-    show_counts(result, ops)
+    subjects = {subject for _, subject, _ in result.counts if wanted(subject)}
+    backends = backends or list(result.versions)
+    show_counts(result, subjects, backends)
     evidence = {each.finding.id: each for each in contents.evidence}
-    found = [each for each in result.findings if each.cases and each.op in ops]
+    found = [
+        each
+        for each in result.findings
+        if each.cases and each.subject in subjects and each.backend in backends
+    ]
     for each in found:
         if everything or not fitting_note(each):
-            groups[each.op, each.backend, each.kind, each.trigger, each.symptom].append(each)
+            key = each.op, each.form, each.backend, each.kind, each.trigger, each.symptom
+            groups[tuple(filter(None, key))].append(each)
     for key, findings in sorted(groups.items()):
         first = min(findings, key=lambda each: (each.dtype != "float32", evidence[each.id].size))
         record = CaseFile.model_validate_json(evidence[first.id].case_json)
@@ -121,11 +129,16 @@ if __name__ == "__main__":
     parser.add_argument("--all", action="store_true")
     parser.add_argument("--op", action="append", default=[])
     parser.add_argument("--family", action="append", default=[])
+    parser.add_argument("--backend", action="append", default=[])
     given = parser.parse_args()
     families = {file.stem: file.parent.name for file in built_in_files().values()}
     chosen = {op for op, family in families.items() if op in given.op or family in given.family}
+
+    def wanted(subject):
+        return not chosen or subject.rpartition(".")[2] in chosen
+
     if given.command == "show":
-        show(given.path, given.all, chosen or set(families))
+        show(given.path, given.all, wanted, given.backend)
     elif given.command == "seen":
         write_seen(given.path)
     else:

@@ -17,7 +17,11 @@ SEEN = NOTES / "seen.txt"
 
 @dataclass(frozen=True, kw_only=True)
 class Note:
-    """A ``[[defect]]`` table. An empty list takes anything, and the three texts are patterns."""
+    """A ``[[defect]]`` table. The three texts are patterns.
+
+    An empty list takes anything, but that of ``forms`` only a plain call: a note on an op's result
+    says nothing of its derivative.
+    """
 
     note: str
     issue: str = ""
@@ -25,11 +29,14 @@ class Note:
     ops: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()
     dtypes: tuple[str, ...] = ()
+    forms: tuple[str, ...] = ()
     trigger: str = ""
     symptom: str = ""
     detail: str = ""
 
     def fits(self, finding: Finding) -> bool:
+        if finding.form not in (self.forms or ("",)):
+            return False
         lists = (self.backends, self.kinds, self.dtypes)
         values = (finding.backend, finding.kind, finding.dtype)
         return all(
