@@ -221,12 +221,17 @@ OPENVINO = _opening(
             r"Unexpected: CPU plug-in doesn't support \w+ operation with dynamic rank",
             r"Unsupported operation of type: .*(?:\nDetails:\nNot Implemented:|$)",
             r"The input data tensor's rank has to be known",
+            r"Rank of the input data tensor has to be known",
+            r"If '\w+' is not provided data rank must be static",
+            r"Data rank must be static to validate Pad axes",
+            r"Scan\w* Rank must be static in order to normalize negative axis",
             r"Channel dimension of input data must be static",
+            r"First dimension of input data must be static",
             r"Signal size greater than input size is not supported yet",
             r"\w+ - this type of coordinate transformation mode is not supported",
             r"Unsupported padding mode",
             r"Loading input model\s+Unsupported type",
-            r"Input element type must be",
+            r"(?:Input|FFT op input) element type must be",
             r"GridSample is only supported for 4D",
             r"(?:Unknown|Unsupported) activation function",
             r"DequantizeLinear doesn't support case",
@@ -269,10 +274,11 @@ KERAS = _opening(
             r"Input spatial dimensions must be statically known for adaptive pooling",
             r"RFFT requires tf\.float32 or tf\.float64",
             r"Unsupported dtype for PyTorch",
+            r"Only one of `bias` and `mask` can be provided",
             r"Argument `num_segments` must be set when using the JAX backend",
             # It gives the engine's words under a type of its own.
-            rf"Cholesky decomposition failed: (?:{_NO_DEVICE}|{_NOT_ALLOWED}|{_NOT_LISTED}"
-            rf"|{_NOT_IMPLEMENTED}|{_NO_HALF})",
+            rf"Cholesky (?:decomposition|inverse) failed: (?:{_NO_DEVICE}|{_NOT_ALLOWED}"
+            rf"|{_NOT_LISTED}|{_NOT_IMPLEMENTED}|{_NO_HALF})",
             # A loop takes only one declared shape, even where the real ones are the same.
             r"Input tensor \S+ enters the loop with shape .* but has shape .* after one iteration",
         ),
