@@ -33,8 +33,14 @@ bindings:
     - tf.linalg.lu(x, tf.int64 if wide_indices else tf.int32)
   onnx: {absent: ONNX has no factorisations.}
   keras:
-    - when: layout != "swaps" or x.shape[-1] != x.shape[-2]
-      absent: ops.lu_factor takes square matrices, and gives the pivots.
+    # The docs do not define the pivots. On TensorFlow they are meant to be the inverse permutation, by
+    # test_lu_factor in https://github.com/keras-team/keras/blob/master/keras/src/ops/linalg_test.py.
+    - when: >-
+        layout != ("permutation" if backend == "keras:tensorflow" else "swaps")
+        or wide_indices or x.shape[-1] != x.shape[-2]
+      absent: ops.lu_factor takes square matrices, and gives int32 swaps, or on TensorFlow a permutation.
+    - when: layout == "permutation"
+      call: "(lambda packed, places: (packed, ops.argsort(places)))(*ops.lu_factor(x))"
     - ops.lu_factor(x)
   jax:
     - when: wide_indices
