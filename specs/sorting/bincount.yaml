@@ -71,11 +71,13 @@ differences:
     returns: dtype("int32")
     options: {dtype: dtype("int32")}
   - dialect: keras
-    reason: The op declares int32 counts, and for weights the promoted dtype of both operands.
+    reason: >-
+      The op declares int32 counts, and for weights the promoted dtype of both operands. That of uint64
+      and a signed integer is float32.
     docs: https://github.com/keras-team/keras/blob/master/keras/src/ops/numpy.py
     returns: &promoted >-
       dtype("int32") if weights is None else weights.dtype if is_float(weights) else
-      np.result_type(x, weights)
+      dtype("float32") if x.dtype == dtype("uint64") else np.result_type(x, weights)
     options: {dtype: *promoted}
   - dialect: jax
     when: weights is not None
