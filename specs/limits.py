@@ -231,10 +231,12 @@ OPENVINO = _opening(
             r"\w+ - this type of coordinate transformation mode is not supported",
             r"Unsupported padding mode",
             r"Loading input model\s+Unsupported type",
+            r"Unsupported type$",  # of a constant
             r"(?:Input|FFT op input) element type must be",
             r"GridSample is only supported for 4D",
             r"(?:Unknown|Unsupported) activation function",
             r"DequantizeLinear doesn't support case",
+            r"DequantizeLinear cannot operate with dynamic shapes",
             r"MatMulNBits limitation: ",
             r"SplitToSequence: (?:scalar 'split' input )?requires static (?:dimension|input rank)",
         )

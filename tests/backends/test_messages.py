@@ -67,6 +67,8 @@ UNSUPPORTED = [
     ("tensorflow", "tf.add(tf.ones([2, 1] * 3), tf.ones([1, 2] * 3))", "float32"),
     ("onnxruntime", "Erf(x)", "float64"),
     ("openvino", "Identity(x)", "complex64"),
+    ("openvino", "Constant(value=TensorProto(data_type=14, float_data=[1, 1]))", "float32"),
+    ("openvino", "DequantizeLinear(x, Cast(x, to=1), axis=3, block_size=1)", "int8", (3,)),
     ("onnxruntime", "Add(x, x)", "bool"),
     ("onnxruntime", "Tile(x, [1, 1, 1, 1])", "complex64"),
     ("onnxruntime", "Conv(x, x, auto_pad='SAME_UPPER', dilations=[2, 2])", "float32"),
