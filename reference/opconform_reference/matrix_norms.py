@@ -16,6 +16,7 @@ from opconform_reference.precision import (
     roundoff,
     widen,
 )
+from opconform_reference.summation import half_drift
 
 
 def matrix_norm(
@@ -54,7 +55,7 @@ def _frobenius(x: Array) -> Answer:
     value = scale * np.sqrt(np.square(size / scale[..., None, None]).sum((-2, -1)))
     # The root halves the relative error of the sum, which has two terms for a complex element.
     relative = (terms * (1 + (x.dtype.kind == "c")) + 6) * form.eps / 4
-    relative += 2 * roundoff(x.dtype) * is_half(x.dtype)
+    relative += 2 * roundoff(x.dtype) * is_half(x.dtype) + half_drift(terms, x.dtype) / 2
     # An infinite element times its conjugate has a NaN for its imaginary part.
     undefined = np.asarray(~np.isfinite(x).all((-2, -1)) & (x.dtype.kind == "c"))
     return Answer(value, relative * finite_size(value), undefined)
@@ -68,9 +69,10 @@ def _spectral(x: Array, ord: str | float) -> Answer:
 
 
 def _absolute_sums(x: Array, axis: int) -> Answer:
-    form = float_format(accumulator(x.dtype))
+    form, terms = float_format(accumulator(x.dtype)), np.count_nonzero(x, axis)
     value = np.abs(widen(x)).sum(axis)
-    relative = (np.count_nonzero(x, axis) + 4) * form.eps / 2 + roundoff(x.dtype) * is_half(x.dtype)
+    relative = (terms + 4) * form.eps / 2 + roundoff(x.dtype) * is_half(x.dtype)
+    relative += half_drift(terms, x.dtype)
     error = relative * finite_size(value) + x.shape[axis] * form.smallest_normal
     return Answer(value, error, np.zeros(value.shape, bool))
 
