@@ -53,6 +53,10 @@ def dynamic_quantize_linear(
         for zero in _distinct(quantize_linear(np.asarray(-low), scale, to, start), early):
             zeros.append(zero)
             codes += _distinct(quantize_linear(x, scale, to, zero, may_shift_first=may_shift_first))
+    # The range, the scale, its reciprocal and the product are each rounded, in any order.
+    for zero in _distinct(Answer(early, also=tuple(zeros))):
+        for slack in (1 - 2 * form.eps, 1 + 2 * form.eps):
+            codes.append(quantize_linear(x, np.asarray(exact * float(slack)), to, zero).value)
     if reduce_range:
         codes += [np.asarray(np.clip(each, first, last)) for each in codes]
     return (
