@@ -1,6 +1,7 @@
 import ast
 import sys
 from contextlib import closing
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -14,6 +15,7 @@ from opconform.backends.process import Worker
 from opconform.backends.table import BACKENDS
 from opconform.model.dtypes import DTYPES
 from opconform.model.observation import Died, Hung, Returned
+from opconform.model.target import Budget
 from opconform.presentations.constant import Constant
 from opconform.presentations.strided import Strided
 from opconform.worker.protocol import Call
@@ -54,6 +56,20 @@ def test_the_answers_that_a_death_takes_with_it_are_fetched_again(impatient):
     impatient.run(calls)  # warmed up, they are all held back
     *answers, end = impatient.run([*calls, python_call("__import__('os').abort()"), FINE])
     assert ([each.outputs[0][0] for each in answers], type(end)) == ([0, 1, 2, 3, 4], Died)
+
+
+@pytest.mark.parametrize("corrupts", [False, True])
+def test_a_slow_backend_keeps_its_process_for_the_next_op_unless_it_corrupts_memory(
+    impatient, monkeypatch, corrupts
+):
+    slow = replace(impatient.backend.run, budget=Budget(0.1))
+    backend = replace(impatient.backend, run=slow, corrupts_memory=corrupts)
+    monkeypatch.setattr(impatient, "backend", backend)
+    own_id = python_call("x * 0 + __import__('os').getpid()")
+    [before] = impatient.run([own_id])
+    impatient.rest()
+    [after] = impatient.run([own_id])
+    assert np.array_equal(before.outputs[0], after.outputs[0]) is not corrupts
 
 
 def test_slow_calls_do_not_share_one_time_limit(impatient):

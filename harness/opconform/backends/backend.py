@@ -57,6 +57,7 @@ class Backend:
         optimiser: The name by which motifs know its optimiser.
         passes: Those of that optimiser that the driver can turn off, by its setting ``disabled``.
         patience: The seconds that compiling may add to the time limit of a case.
+        corrupts_memory: Whether it is known to damage its heap, so that a later call would crash.
         most_embedded: The largest operand that it embeds as a constant.
         environment: What it needs in the worker's environment.
         unneeded: Packages that its framework imports if they are installed, and does without.
@@ -77,6 +78,7 @@ class Backend:
     optimiser: str = ""
     passes: tuple[str, ...] = ()
     patience: float = 0
+    corrupts_memory: bool = False
     most_embedded: int = 2**22
     settings: Mapping[str, Any] = field(default_factory=dict)
     environment: Mapping[str, str] = field(default_factory=dict)

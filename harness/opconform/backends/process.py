@@ -174,7 +174,7 @@ class Worker(Processes):
         """
         self._short_limit, task = 0.0, self.backend.run
         self.use_threads(None)
-        if task.budget.quick:
+        if task.budget.quick or self.backend.corrupts_memory:
             self.restart()
         elif task.batching != "compiled":
             self._shed(self._most_growth / 2)

@@ -63,6 +63,7 @@ _NNEF = Backend(
     inferences=(Task("infer_converted", ("constant",), Budget(0.032, 8), "converted"),),
     unsupported=limits.NNEF,
     boilerplate=limits.NNEF_BOILERPLATE,
+    corrupts_memory=True,
     options=("opset",),
 )
 _JAX = Backend(
