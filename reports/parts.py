@@ -11,7 +11,7 @@ from pathlib import Path
 from opconform.backends.table import BACKENDS
 from opconform.model.counts import Counts
 from opconform.model.plan import check_of
-from opconform.model.vocabulary import DEATHS, OF_OPS, CheckName, Severity
+from opconform.model.vocabulary import DEATHS, OF_OPS, CheckName, Severity, Status
 from opconform.report.bug_report import bug_report
 from opconform.report.rendering import slug
 from opconform.report.site.survey import Survey
@@ -102,7 +102,8 @@ def _worst(defects):
     for defect, [finding, *_] in defects:
         deaths = sum(each.kind in DEATHS for _, each in chosen.values())
         room = finding.kind not in DEATHS or deaths < _MOST_DEATHS
-        if room and finding.severity in GRAVE and not finding.traits.convention:
+        certain = finding.status is not Status.FLAKY and not finding.traits.convention
+        if room and certain and finding.severity in GRAVE:
             chosen.setdefault(finding.op, (defect, finding))
     return list(chosen.values())[:_WORST]
 

@@ -13,6 +13,9 @@ from parts import CHECKS, due_parts, write_parts
 
 import opconform
 from opconform import defaults
+from opconform.formats.baseline.files import read_baseline, write_files
+from opconform.formats.baseline.model import Baseline
+from opconform.formats.run.database import read_run
 from opconform.report.rendering import slug
 
 HERE = Path(__file__).parent
@@ -30,8 +33,22 @@ def due_runs(backends, checks):
     return runs
 
 
+def forget(run):
+    """Take a run's subjects out of the baseline. It would keep the findings of older cases."""
+    ran = {cell[:2] for cell in read_run(run).counts}
+    old = read_baseline(BASELINE)
+    kept = Baseline(
+        tuple(each for each in old.entries if each.finding.cell[:2] not in ran),
+        frozenset(cell for cell in old.supported if cell[:2] not in ran),
+        {op: tuple(s for s in own if s.cell[:2] not in ran) for op, own in old.record.items()},
+        compact=True,
+    )
+    write_files(BASELINE, kept)
+
+
 def publish(runs):
     for run in runs:
+        forget(run)
         opconform.write_baseline(run, BASELINE, compact=True)
         write_seen(run)
     write_parts(runs)
