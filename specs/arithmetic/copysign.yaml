@@ -6,6 +6,10 @@ draw:
   y: {tensor: x, broadcast: x}
 accuracy: exact
 signed_zeros: The array API gives every result the sign of y.
+gradient:
+  # Every neighbourhood of (0, 0) holds jumps, so the chain rule says nothing of copysign(t, t):
+  # https://docs.pytorch.org/docs/stable/notes/autograd.html#gradients-for-non-differentiable-functions
+  when: not np.any((x == 0) & (y == 0))
 bindings:
   torch: torch.copysign(x, y)
   tensorflow: {absent: TensorFlow has no copysign.}
