@@ -341,8 +341,16 @@ NO_RULE = (
                 r"Current CPU implementation does not yet support dilation rates",
                 r"Value for attr 'padding' of \"EXPLICIT\" is not in the list of allowed values",
             ),
-            "ValueError": (r"Attr 'padding' of 'MaxPoolGradGrad' Op passed string 'EXPLICIT'",),
-            "LookupError": (r"gradient registry has no entry for", r"No gradient defined for"),
+            "ValueError": (
+                r"Attr 'padding' of 'MaxPoolGradGrad' Op passed string 'EXPLICIT'",
+                r"Gradient not defined for fast=False",  # of tf.linalg.lstsq
+            ),
+            "LookupError": (
+                r"gradient registry has no entry for",
+                r"No gradient defined for",
+                # `prevent_gradient`, as in `_CTCLossGradImpl` of python/ops/ctc_ops.py.
+                r"Gradient explicitly disabled",
+            ),
         }
     ),
 )
@@ -353,6 +361,8 @@ NO_SUCH_FORM = _opening(
         r"ConcretizationTypeError|Tracer\w+ConversionError|NonConcreteBooleanIndexError": ("",),
         "InternalTorchDynamoError": (r"NotImplementedError: Cannot access storage of Batched",),
         "RuntimeError": (r"int_mm_out_cpu: Expected result to be contiguous",),
+        # The rows of some step differ in shape, which tf.vectorized_map rules out (see below).
+        "InvalidArgumentError": (r"PartialTensorShape: Incompatible shapes during merge",),
         "TypeError": (
             r"\S+ got an unexpected keyword argument '(?:out|inplace)'",
             r"\S+ missing \d required positional argument",  # only another overload has it
@@ -360,8 +370,15 @@ NO_SUCH_FORM = _opening(
         ),
     }
 )
-# These calls may be refused under a map: tf.vectorized_map has "limited support for control flow".
-SELDOM_MAPPED = {"tensorflow": {"tf.cond", "tf.while_loop"}}
+# These calls may be refused under a map. tf.vectorized_map has "limited support for control flow",
+# and the shape of "any intermediate or output tensors" must not depend on the mapped input, as that
+# of a window does: https://www.tensorflow.org/api_docs/python/tf/vectorized_map
+SELDOM_MAPPED = {
+    "tensorflow": {
+        *("tf.cond", "tf.scan", "tf.while_loop"),
+        *("tf.signal.hamming_window", "tf.signal.hann_window"),
+    }
+}
 # Where any refusal is allowed, this is still none: the framework reports a fault of its own.
 OWN_SLIP = r"INTERNAL ASSERT FAILED"
 
