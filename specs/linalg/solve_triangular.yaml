@@ -27,6 +27,11 @@ accuracy:
   bound: >-
     n u |inv(T)| |T| |inv(T)| |y|, element by element, since a blocked kernel may invert the blocks on the
     diagonal (Higham, "Accuracy and Stability of Numerical Algorithms", section 14.2).
+gradient:
+  # A step may be 2^-11 of the largest element, and so cross the pole at a far smaller diagonal one.
+  # Where rounding hides that element's effect on both sides, differences take its derivative for 0.
+  when: >-
+    unit_diagonal or (abs(np.diagonal(x, 0, -2, -1)) >= abs(np.diagonal(x, 0, -2, -1)).max(initial=0) / 2**10).all()
 large: {short: n}   # a matrix whose rows repeat is singular
 bindings:
   torch:
