@@ -150,6 +150,19 @@ def test_a_missing_rule_is_unsupported(verdict, backend, op, given):
     assert verdict(backend, op, **given).outcome == "unsupported"
 
 
+def test_a_derivative_that_is_disabled_on_purpose_is_unsupported(catalogue, worker):
+    one = np.ones(1, np.int32)
+    given = {"x": np.ones((1, 1, 2), np.float32), "target": one[None]}
+    given |= {"input_lengths": one, "target_lengths": one}
+    case = catalogue["ctc_loss"].fitted(Case("float32", given))
+    check = check_for(catalogue["gradients.ctc_loss"], worker("tensorflow"))
+    outcomes = [
+        check(Derivative.set(case, Derivative(form, ("x",), weights=ONES))).outcome
+        for form in (Form.VJP, Form.SECOND)
+    ]
+    assert outcomes == ["passed", "unsupported"]
+
+
 def test_soft_labels_are_drawn_as_distributions(catalogue):
     cases = (catalogue["gradients.cross_entropy"].draw(0, index) for index in range(120))
     labels = [x.operands["probabilities"] for x in cases if "probabilities" in x.operands]
