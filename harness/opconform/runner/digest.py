@@ -5,6 +5,7 @@ import random
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -41,7 +42,11 @@ _JUDGING = (
 )
 _LIMITS = {
     CheckName.GRADIENTS: limits.NO_RULE,
-    CheckName.FORMS: (*limits.NO_RULE, *limits.NO_SUCH_FORM),
+    CheckName.FORMS: (
+        *limits.NO_RULE,
+        *limits.NO_SUCH_FORM,
+        *chain(*limits.SELDOM_MAPPED.values()),
+    ),
     CheckName.SCALE: limits.TOO_LARGE,
 }
 
