@@ -15,9 +15,7 @@ require:
   - prod(batch) * max(m, n) ** 2 <= 17_000
 accuracy: {property: check_qr}
 gradient:
-  # The squares of R are what is differentiated. They sum to those of x, and have to stay in range
-  # when they are doubled and multiplied by a cotangent.
-  when: independent_columns(x) and np.isfinite(8 * (abs(x) ** 2).sum((-2, -1))).all()
+  when: independent_columns(x)
   phases: [0, 1]
   arbitrary: '[mode == "complete" and np.arange(x.shape[-2]) >= x.shape[-1], False]'
 large: {short: [m, n]}   # the work is cubic in them

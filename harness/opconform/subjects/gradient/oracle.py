@@ -140,7 +140,8 @@ class _Estimator:
         near = abs(wide.value - value) <= error + _ALIKE * abs(value) + self._tiny
         rounded = 16 * self._first.roundoff * wide.size + _ALIKE * abs(value)
         near &= (error <= rounded) | (abs(value) < self._tiny)
-        return np.asarray(~np.where(phases, np.isfinite(wide.value), near) & ~results.arbitrary)
+        fits = abs(wide.value) < self._largest  # with phases, it is a square of our own making
+        return np.asarray(~np.where(phases, fits, near) & ~results.arbitrary)
 
     @property
     def _tiny(self) -> float:
