@@ -8,6 +8,10 @@ off by the dtype's rounding. To that comes u times the size of the terms of a fo
   since most formulas reuse the result or repeat its steps;
 - 1, to which terms such as those of 1 - tanh(x)^2 cancel, unless the spec has `scale: own`;
 - the largest entry of the column, of which a dense solve leaves a trace where there are zeros.
+
+Terms also cancel where J is exactly 0. A result that no element moves, such as the softmax of one
+element, is 1 - u once rounded, and its formula leaves u. The terms of a second derivative are as
+large as the first one over the length in which that could change.
 """
 
 from collections.abc import Iterator, Mapping
@@ -167,10 +171,13 @@ class Jacobian:
         result = abs(centre.value).astype(np.float64)
         inherited = np.fmin(centre.size / result, most) * (centre.size > 0) * abs(slope.value)
         unit = (np.minimum(result, 1) if self.relative else 1) * (centre.size > 0) * slope.moves
-        size = own * abs(slope.value) + terms * (slope.size + inherited) + saturated * unit
+        at_rest = result / steps.length if self.order == 2 else 0
+        cancelling = np.where(slope.moves, slope.size, at_rest)
+        size = own * abs(slope.value) + terms * (cancelling + inherited) + saturated * unit
         error = slope.doubt + max(self.roundoff, _FINEST) * self.order * size
         if not self.pointwise and centre.size.any():  # an exact op leaves no trace
-            largest = abs(slope.value).max(initial=0, where=np.isfinite(error))
+            constant = not (self.relative or slope.moves.any())
+            largest = abs(slope.value).max(initial=float(constant), where=np.isfinite(error))
             error += terms * min(self.roundoff, _SINGLE) * largest
         error = np.where(np.isnan(steps.rounding), np.nan, error)
         return Entries(slope.value, error, slope.kink)
