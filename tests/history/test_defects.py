@@ -45,6 +45,13 @@ def test_a_dtype_that_many_ops_narrow_is_one_defect(ops, count):
     assert ("only 32 bits" in defects[0].title) == (count == 1)
 
 
+def test_a_narrowed_dtype_does_not_take_in_another_defect_of_one_of_its_ops():
+    narrowed = {"dtype": "float64", "traits": Traits(narrowed=True, error=1e-8)}
+    other = finding(op="op0", dtype="float32", traits=Traits(error=1e-8))
+    defects = defects_of([other, *(finding(op=f"op{n}", **narrowed) for n in range(20))], {})
+    assert sorted(each.dtypes for each in defects) == [("float32",), ("float64",)]
+
+
 def test_many_ops_that_overflow_are_no_narrowed_dtype():
     overflow = {"dtype": "float64", "trigger": "magnitude", "traits": Traits(narrowed=True)}
     assert len(defects_of([finding(op=f"op{n}", **overflow) for n in range(20)], {})) == 20

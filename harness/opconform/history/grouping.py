@@ -34,6 +34,7 @@ Link = tuple[Finding, Finding, str]
 
 _REJECTIONS = (Kind.ACCEPTS_INVALID, Kind.LATE_REJECTION)
 _SAME_TRIGGER = "has the same op, trigger and symptom as"
+_NARROWED = "is cut down to 32 bits as"
 _LOW, _HIGH = {Magnitude.TINY, Magnitude.SMALLEST}, {Magnitude.LARGE, Magnitude.LARGEST}
 _OF_SHAPES = (Kind.SHAPE, Kind.STATIC_SHAPE)
 # In a class of findings that all share a cause, each is offered to the first few only.
@@ -53,9 +54,14 @@ class Group:
         self._passes = {finding.traits.passes} - {()}
         self._patterns = {finding.traits.pattern}
         self._answers = set(_answers(finding))
+        self._all_narrowed, self._is_a_whole_dtype = finding.traits.narrowed, False
 
     def contradicts(self, other: "Group") -> bool:
         """Whether the run split one off from the other, or their passes or wrong values differ."""
+        # A narrowed dtype shows in nearly every op, and would take in all their other defects.
+        whole_dtype = self._is_a_whole_dtype or other._is_a_whole_dtype
+        if whole_dtype and not (self._all_narrowed and other._all_narrowed):
+            return True
         if any(set(a).isdisjoint(b) for a, b in product(self._passes, other._passes)):
             return True
         patterns = product(self._patterns, other._patterns)
@@ -70,6 +76,8 @@ class Group:
         self._passes |= other._passes
         self._patterns |= other._patterns
         self._answers |= other._answers
+        self._all_narrowed &= other._all_narrowed
+        self._is_a_whole_dtype |= other._is_a_whole_dtype or link[2] == _NARROWED
 
 
 def groups_of(findings: Iterable[Finding]) -> list[Group]:
@@ -106,7 +114,7 @@ def _links(findings: Sequence[Finding]) -> Iterator[Link]:
         # Any overflow or underflow fits 32 bits, so only ordinary floats are evidence.
         telling = (each for each in alike if each.tags.isdisjoint(("magnitude", *NOT_FINITE)))
         if len({each.op for each in telling}) >= _OPS_OF_A_WHOLE_DTYPE:
-            yield from ((alike[0], each, "is cut down to 32 bits as") for each in alike[1:])
+            yield from ((alike[0], each, _NARROWED) for each in alike[1:])
     # A cause that was split off finds its own like in the other dtypes first.
     for keys in (_by_trigger_and_pattern, _by_trigger):
         yield from joined(keys, _SAME_TRIGGER)
