@@ -97,9 +97,11 @@ def write_parts(runs):
 
 
 def _worst(defects):
-    """The first of each op. Crashes rank first, and would leave no room for wrong results."""
+    """The first of each op and of each note. Crashes rank first, and must leave room for others."""
     chosen = {}
     for defect, [finding, *_] in defects:
+        if any(defect.note and defect.note == each.note for each, _ in chosen.values()):
+            continue
         deaths = sum(each.kind in DEATHS for _, each in chosen.values())
         room = finding.kind not in DEATHS or deaths < _MOST_DEATHS
         certain = finding.status is not Status.FLAKY and not finding.traits.convention
