@@ -23,13 +23,21 @@ BASELINE, SITE, RUNS = HERE / "baseline.toml", HERE / "site", HERE.parent / "run
 
 
 def due_runs(backends, checks):
-    """The default backends take their ops in one run, where each is a witness for the others."""
+    """By name, the backends and checks of each run that is due. Most parts have a run of their own.
+
+    The default backends take their ops in one run, where each is a witness for the others. All take
+    their gradients in one, since the reference's differences cost more than most frameworks' calls.
+    """
     runs = {}
     for backend, check in due_parts():
-        if backend in (backends or [backend]) and check in (checks or [check]):
-            together = check == "values" and backend in defaults.BACKENDS
-            name = check if together else f"{check}-{slug(backend)}"
-            runs[name] = (defaults.BACKENDS if together else [backend], CHECKS[check])
+        if backend not in (backends or [backend]) or check not in (checks or [check]):
+            continue
+        if check == "values" and backend in defaults.BACKENDS:
+            runs[check] = (defaults.BACKENDS, CHECKS[check])
+        elif check == "gradients":
+            runs.setdefault(check, ([], CHECKS[check]))[0].append(backend)
+        else:
+            runs[f"{check}-{slug(backend)}"] = ([backend], CHECKS[check])
     return runs
 
 
