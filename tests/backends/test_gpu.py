@@ -94,6 +94,7 @@ def test_a_full_device_starves_any_call_but_one_of_an_absurd_size(gpu, size, kin
     assert list(map(type, gpu.run([greedy, FINE]))) == [kind, Returned]
 
 
+@pytest.mark.long
 def test_a_late_error_in_a_pack_is_traced_to_its_call():
     calls = [FINE, FINE, python_call("torch.launch(x)"), FINE]
     with pretending("torch:compile@device=cuda") as worker:

@@ -46,6 +46,7 @@ NEG = (
     ],
     ids=["torch", "tensorflow", "jax", "onnxruntime"],
 )
+@pytest.mark.long
 def test_a_large_call_holds_only_its_input_and_a_result_that_lasts(driver, run, model):
     script = SCRIPT.format(driver=driver, run=run, model=model)
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)

@@ -41,6 +41,7 @@ def test_releases_that_cannot_be_installed_or_take_the_case_widen_the_answer(cas
     assert "missing was not found" in done.stdout
 
 
+@pytest.mark.long
 def test_ends_that_agree_are_no_change_unless_one_is_untested(bisect):
     assert answer(bisect("1.0", "1.6")) == ("none", None, None, ())
     short = bisect("1.0", "1.7")
@@ -60,6 +61,7 @@ def test_a_scan_does_not_take_an_untested_release_for_a_difference(bisect, serve
     assert result.detail == "all releases tested from 1.0 to 1.2 are good"
 
 
+@pytest.mark.long
 def test_changed_compares_outputs_and_judges_none(bisect):
     result = bisect("1.4", "1.6", changed=True)
     assert answer(result) == ("changed", "1.5", "1.6", ())
@@ -91,6 +93,7 @@ def test_environments_are_cached_listed_and_cleared(bisect, monkeypatch, tmp_pat
     assert opconform.list_cache() == []
 
 
+@pytest.mark.long
 def test_a_pinned_companion_may_be_newer_than_the_release(bisect):
     [boundary] = bisect("1.2", "1.3", with_packages=["numpy==2.0"]).boundaries
     assert boundary.also_changed == ()

@@ -158,6 +158,7 @@ def test_quantized_operators_are_checked(check):
     passes_whole(check(text, weights))
 
 
+@pytest.mark.long
 def test_a_minor_loss_is_shown_and_fails_only_if_asked(check, tmp_path):
     text, tail = "y = Sigmoid(x)", {"x": X - 12}
     result = check(text, inputs=tail)

@@ -125,6 +125,7 @@ def test_replay_exits_125_for_a_mistyped_option():
     assert cli("replay", "case.json", "--bakend", "torch").returncode == 125
 
 
+@pytest.mark.long
 def test_list_ops_gives_family_and_the_dialects_present():
     ops = {each["op"]: each for each in json.loads(cli("list", "ops", "--json").stdout)}
     assert (ops["roll"]["family"], ops["roll"]["bindings"]) == (

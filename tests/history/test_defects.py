@@ -87,6 +87,7 @@ def test_two_causes_in_one_cell_are_two_defects(faulty_run, faults, titles):
     assert sum(each.cases for each in result.findings) == result.total().failed
 
 
+@pytest.mark.long
 def test_a_second_cause_under_a_known_id_is_new_and_leaves_the_first_known(faulty_run, tmp_path):
     first = faulty_run("Max:is_doubled_in_matrices", **ONE_CELL)
     opconform.write_baseline(first.folder, baseline := tmp_path / "baseline.toml")

@@ -99,6 +99,7 @@ def test_the_old_build_decides(faulty_run, few, interpreter, monkeypatch, old, s
     assert (statuses(result), bool(result.regressions)) == ({status}, status == "new")
 
 
+@pytest.mark.long
 def test_the_old_build_shows_a_known_defect_spreading_beyond_the_record(
     faulty_run, interpreter, tmp_path, monkeypatch
 ):

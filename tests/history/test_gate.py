@@ -184,6 +184,7 @@ def test_a_reproducer_and_replay_play_the_sequence(night, monkeypatch, fault, tr
         assert opconform.replay(script.with_suffix(".json"), plugins=[SWITCHABLE]).exit_code == code
 
 
+@pytest.mark.long
 def test_an_unstable_defect_is_fixed_only_by_another_build(night, monkeypatch):
     night("tires")
     assert statuses(night("")) == {"known"}

@@ -22,6 +22,7 @@ def as_of_another_machine(baseline):
     write_files(baseline, replace(known, record=moved))
 
 
+@pytest.mark.long
 def test_a_second_run_writes_the_same_bytes(faulty_run, baseline, tmp_path):
     written = baseline.read_bytes(), record_path(baseline).read_bytes()
     opconform.write_baseline(faulty_run(KNOWN, jobs=2).folder, other := tmp_path / "other.toml")
@@ -94,6 +95,7 @@ def test_an_accepted_regression_is_green(faulty_run, baseline):
     assert (red.exit_code, faulty_run(worse, baseline=baseline, seed=2).exit_code) == (1, 0)
 
 
+@pytest.mark.long
 def test_a_record_of_several_units_is_run_once_and_whole(faulty_run, tmp_path):
     options = {"ops": ["maximum"], "dtypes": ["float32"], "baseline": tmp_path / "baseline"}
     first = faulty_run(ops=["maximum"], dtypes=["float32"], cases=1010)
@@ -134,6 +136,7 @@ def test_an_unrecorded_kind_of_machine_is_held_to_the_nearest(faulty_run, baseli
     assert faulty_run(f"{KNOWN} Max:is_off_in_scalars", baseline=baseline).regressions
 
 
+@pytest.mark.long
 def test_one_kind_of_machine_never_removes_the_findings_of_another(faulty_run, baseline):
     as_of_another_machine(baseline)
     theirs = read_baseline(baseline)

@@ -52,6 +52,7 @@ def test_a_kernel_whose_threads_are_lost_in_a_fork_is_not_accused():
         ("tensorflow", "import tensorflow as tf", "lambda x: tf.nn.softmax(x)", "tf.exp"),
     ],
 )
+@pytest.mark.long
 def test_a_script_checks_kernels_in_its_own_process(framework, imports, softmax, exp):
     done = script(f"""
         {imports}

@@ -68,6 +68,7 @@ def test_in_a_compiled_batch(kind, write, tmp_path, monkeypatch):
     assert reproduce(script).returncode == 0
 
 
+@pytest.mark.long
 def test_half_precision_batch_normalization_in_training_spoils_another_node(tmp_path):
     """ONNX Runtime writes the running moments over constants that equal ones share."""
     options = {"ops": ["batch_norm"], "dtypes": ["float16"], "seed": 2}

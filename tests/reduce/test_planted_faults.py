@@ -167,6 +167,7 @@ def test_a_frameworks_message_stays_text_in_every_file(result):
         *long("pad", "log", "maximum", "tanh", "sigmoid", "add", "roll", "top_k", "tile", "max"),
     ],
 )
+@pytest.mark.long
 def test_one_defect_keeps_one_id_over_ten_seeds(catalogue, faulty, op):
     ids, dtype = [], "int64" if op == "maximum" else "float32"
     for seed in range(10):

@@ -51,6 +51,7 @@ def test_one_check_is_green_on_the_whole_baseline_and_leaves_it_whole(run, whole
     assert opconform.diff(whole.folder, night.folder).fixed == ()
 
 
+@pytest.mark.long
 def test_a_check_that_the_baseline_left_out_only_discovers(run, tmp_path):
     opconform.write_baseline(run("values").folder, baseline := tmp_path / "baseline.toml")
     night = run(baseline=baseline)

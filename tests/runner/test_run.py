@@ -25,6 +25,7 @@ def test_a_users_spec_runs_with_its_own_reference(run_negative):
     assert (result.exit_code, result.total().passed) == (0, 40)
 
 
+@pytest.mark.long
 def test_the_number_of_jobs_changes_no_file_of_findings_or_counts(tmp_path):
     options = {"ops": ["max", "pow", "sum"], "backends": ["onnxruntime"], "cases": 1100}
     one, two = (opconform.run(jobs=jobs, out=tmp_path / str(jobs), **options) for jobs in (1, 2))

@@ -247,6 +247,7 @@ def verdicts(junit):
     }
 
 
+@pytest.mark.long
 def test_pytest_in_two_processes_gives_the_same(whole, baseline, tmp_path):
     options = ["--opconform", *flags(baseline, "--opconform-"), "--opconform-out=run"]
     done = pytest_in(tmp_path, *options, "-n", "2", "--junitxml=junit.xml")
@@ -262,6 +263,7 @@ def test_pytest_in_two_processes_gives_the_same(whole, baseline, tmp_path):
     assert tests["tile[onnxruntime]"] == "passed"
 
 
+@pytest.mark.long
 def test_pytest_runs_only_what_k_chooses(baseline, tmp_path):
     options = ["--opconform", *flags(baseline, "--opconform-"), "--opconform-out=run"]
     done = pytest_in(tmp_path, *options, "-k", "max and switchable")

@@ -1,9 +1,12 @@
 import subprocess
 import sys
 
+import pytest
+
 from driving import ROOT
 
 
+@pytest.mark.long
 def test_every_argument_of_a_framework_is_varied_or_has_a_reason():
     done = subprocess.run(
         [sys.executable, ROOT / "benchmarks" / "signatures"], capture_output=True, text=True

@@ -123,7 +123,9 @@ def test_markup_shows_as_text_and_a_script_address_is_no_link(served, visit, run
     expect(page.locator("img, a[href^=javascript]")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
+@pytest.mark.parametrize(
+    ("width", "scheme"), [(1280, "light"), pytest.param(375, "dark", marks=pytest.mark.long)]
+)
 def test_axe_finds_nothing_serious_and_no_page_is_too_wide(
     served, visit, troubles_of, width, scheme
 ):

@@ -95,6 +95,7 @@ def test_removing_a_tag_gives_the_graph_without_that_detail(own):
     assert (motif.tags(plain), plain.arguments["steps"]) == ((), cases[0].arguments["steps"])
 
 
+@pytest.mark.long
 def test_cases_are_the_same_in_every_process():
     script = (
         "from opconform.subjects.catalogue import Catalogue; c = Catalogue();"
