@@ -146,17 +146,18 @@ def _bound(
 ) -> tuple[Callable[..., Any], KernelOp]:
     """The kernel with its own fixed arguments, such as a block size, and the op that it is for."""
     parameters = parameters_of(kernel)
-    known = parameters_of(op) if callable(op) else spec_named(op).arguments
+    named = op if callable(op) else spec_named(op)
+    known = named.arguments if isinstance(named, Spec) else parameters_of(named)
     own = {name: x for name, x in fixed.items() if name in parameters and name not in known}
     of_a_partial = {name: x for name, x in getattr(kernel, "keywords", {}).items() if name in known}
     stated = {name: as_ours(x) for name, x in {**of_a_partial, **fixed}.items() if name not in own}
-    if callable(op):
-        fusion = Fusion(op)
+    if isinstance(named, Spec):
+        fusion, spec = None, named
+        required = required_tensors(spec)
+    else:
+        fusion = Fusion(named)
         spec = fusion.spec(shapes, stated)
         required = list(spec.tensors)
-    else:
-        fusion, spec = None, spec_named(op)
-        required = required_tensors(spec)
     # Not read from the partial, which hides the signature of a module's `forward`.
     interface = interface_of(kernel, own, spec.op, spec.arguments, required)
     subject = KernelOp(domain_of(spec, interface, stated, shapes, where), framework, fusion)

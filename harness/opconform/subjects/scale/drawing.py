@@ -115,9 +115,8 @@ class Search:
         if slot.is_huge:  # the least memory, so that the most machines can run it
             spent = sum(twins.bytes_at(extra))
             whole = twins.elements(extra) > 2**slot.power
-            lean = (
-                spent < 2.2 * 2**slot.power
-            )  # about a byte for the operand, and one for the result
+            # About a byte for the operand, and one for the result.
+            lean = spent < 2.2 * 2**slot.power
             return _Candidate(case, whole and lean, 1 / spent if whole else 0)
         return _Candidate(case, twins.gathers if sums else reached >= 1, min(reached, 1))
 
