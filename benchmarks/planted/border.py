@@ -38,8 +38,10 @@ def outermost_diagonal(call):
 
 
 def whole_turn(call):
-    x, shift, axis = call.args
-    return call.again({1: shift + 1}) if abs(shift) == x.shape[axis[0]] else None
+    """A shift by the whole length of the first of the axes goes one further."""
+    x, shift, axes = call.args
+    first, *others = shift if isinstance(shift, list | tuple) else [shift]
+    return call.again({1: [first + 1, *others]}) if abs(first) == x.shape[axes[0]] else None
 
 
 def padding_repeats_the_edge(call):
