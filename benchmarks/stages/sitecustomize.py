@@ -6,9 +6,14 @@ import signal
 import time
 import traceback
 
-# The first stage that has one of its marks anywhere in the stack.
+# A sample belongs to the first stage that has one of its marks anywhere in the stack.
 STAGES = {
-    "starting": ("<frozen importlib", "/spec/loader.py", "/serving.py:__init__"),
+    "starting": (
+        "<frozen importlib",
+        "/spec/loader.py",
+        "/runner/request.py",
+        "/serving.py:__init__",
+    ),
     "shrinking": ("/reduce/triage.py", "/runner/conclusion.py"),
     "framework": ("/worker/drivers/",),
     "generating": ("/generate/cases.py",),
