@@ -81,6 +81,21 @@ def test_a_kink_spans_its_two_slopes_and_little_more(estimate):
     )
 
 
+@pytest.mark.parametrize(
+    ("by", "x", "accepted"),
+    [
+        (("x",), 1, (0, 1)),
+        (("min", "max"), 1, (0, 1)),
+        (("min", "max"), 0, (1, 1)),
+        (("x", "min", "max"), 1, (1, 1)),
+    ],
+)
+def test_the_shares_of_a_tie_add_up_to_one_only_if_all_its_elements_move(estimate, by, x, accepted):
+    found = estimate("clip", by=by, how={"together": True}, x=x, min=1, max=1)
+    ends = (found.value - found.error, found.value + found.error)
+    assert ends == pytest.approx(accepted, abs=1e-6)
+
+
 @pytest.mark.parametrize(("op", "x"), [("floor", 2), ("sign", 0), ("sqrt", 0), ("reciprocal", 0)])
 def test_a_jump_or_a_pole_is_inconclusive(verdict, op, x):
     assert verdict("torch", op, x=x).outcome == "inconclusive"

@@ -110,6 +110,15 @@ class Jacobian:
         steps = self._steps(self.least(), sizes.ravel(), periods.min(0, initial=np.inf))
         return self._entries(self._slope(direction, steps), steps)
 
+    def shared(self) -> Array:
+        """True for the results that may be picked from an operand that moves, or from another."""
+        results = self.centres[0].value
+        moving, resting = np.zeros((2, results.size), bool)
+        for name, x in self.floats.items() if self.picks else ():
+            holding = moving if name in self.point else resting
+            holding |= x == results if self.pointwise else np.isin(results, x)
+        return np.asarray(moving & resting)
+
     def least(self) -> Array:
         """The size of the smallest coordinate that is not zero, and 1 at most."""
         sizes = self._stacked(self.point)

@@ -217,7 +217,10 @@ class _Estimator:
 
     def _moved_together(self, joint: Entries, unsure: Array) -> list[Estimate]:
         """The derivative by one number that is added to all the operands."""
-        joint = joint._replace(error=joint.error + self._pushed(with_ones=True).error)
+        # An equal element that does not move may get any share of the derivative.
+        shared = self._first.shared()
+        value, error = (np.where(shared, 0.5, each) for each in (joint.value, joint.error))
+        joint = Entries(value, error + self._pushed(with_ones=True).error, joint.kink | shared)
         if self._asked.derivative.form is Form.JVP:
             return self._as_results(joint, unsure)
         cotangent = self._cotangent()
