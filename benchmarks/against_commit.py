@@ -10,15 +10,17 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
+
+from measuring import OPCONFORM, execute, measured
 
 ROOT = Path(__file__).parents[1]
 OPS = (
     *("add", "exp", "gelu", "sum", "matmul", "conv2d"),
     *("layer_norm", "take", "concat", "sort", "fft", "astype"),
 )
+# Columns of summary.csv, which every commit writes.
 CHECKS = ("passed", "failed", "static_passed", "static_failed")
 
 
@@ -28,20 +30,17 @@ def install(commit, folder):
     source.mkdir()
     archive = subprocess.check_output(["git", "-C", ROOT, "archive", commit])
     subprocess.run(["tar", "-x", "-C", source], input=archive, check=True)
-    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--target", target, source]
-    subprocess.run(pip, check=True, capture_output=True)
+    execute(sys.executable, "-m", "pip", "install", "--no-deps", "--target", target, source)
     return {"PYTHONPATH": str(target)}
 
 
 def measure(options, variables, folder):
     """The seconds of a run, and the number of cases and inferences that came to a verdict."""
     out = tempfile.mkdtemp(prefix="run-", dir=folder)
-    command = [sys.executable, "-m", "opconform", "run", *options, "--exit-zero", "--out", out]
-    start = time.perf_counter()
-    subprocess.run(command, env=os.environ | variables, check=True, capture_output=True)
-    seconds = time.perf_counter() - start
-    with Path(out, "summary.csv").open(newline="", encoding="utf-8-sig") as file:
-        return seconds, sum(int(row[key]) for row in csv.DictReader(file) for key in CHECKS)
+    with measured() as cost:
+        execute(*OPCONFORM, "run", *options, "--exit-zero", "--out", out, **variables)
+    with Path(out, "summary.csv").open(newline="", encoding="utf-8") as file:
+        return cost.seconds, sum(int(row[key]) for row in csv.DictReader(file) for key in CHECKS)
 
 
 if __name__ == "__main__":
@@ -49,7 +48,9 @@ if __name__ == "__main__":
     parser.add_argument("commit")
     parser.add_argument("--default-run", action="store_true", help="every op, on every core")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--keep", metavar="DIR", help="a folder in which to leave the runs")
+    parser.add_argument(
+        "--keep", metavar="DIR", help="an existing folder in which to leave the runs"
+    )
     given = parser.parse_args()
     options = [] if given.default_run else ["--jobs=1", *(f"--op={op}" for op in OPS)]
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,36 +1,25 @@
 """Times a bisect over ten releases of ONNX Runtime: with empty caches, and then again."""
 
+import argparse
 import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+from measuring import OPCONFORM, execute, measured
 
 import opconform
 
+RELEASES = ("--from=1.25.0", "--to=1.32.0")
+
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        case, given = Path(scratch, "case.json"), {"x": [2**53, 1]}
-        opconform.check_op("sum", given, dtype="int64", backend="onnxruntime", out=case)
-        command = [
-            sys.executable,
-            "-m",
-            "opconform",
-            "bisect",
-            case,
-            "--from=1.25.0",
-            "--to=1.32.0",
-        ]
+        case = Path(scratch, "case.json")
+        opconform.check_op("sum", {"x": [2**53, 1]}, dtype="int64", backend="onnxruntime", out=case)
         caches = {"XDG_CACHE_HOME": scratch, "UV_CACHE_DIR": f"{scratch}/uv"}
         for label in ("cold", "cached"):
-            start = time.perf_counter()
-            done = subprocess.run(
-                [*command, "--json"], env=os.environ | caches, capture_output=True, text=True
-            )
-            if done.returncode:
-                sys.exit(done.stderr)
-            seconds, result = time.perf_counter() - start, json.loads(done.stdout)
+            with measured() as cost:
+                done = execute(*OPCONFORM, "bisect", case, *RELEASES, "--json", **caches)
+            result, releases = json.loads(done.stdout), done.stderr.partition(";")[0]
             found = f"{result['change']} in {result['after']}, {result['installed']} installed"
-            print(f"{label}: {seconds:.1f} s; {done.stderr.partition(';')[0]}; {found}")
+            print(f"{label}: {cost.seconds:.1f} s; {releases}; {found}")

@@ -1,28 +1,26 @@
-"""Times the default run with two jobs and with one, and checks that they give the same results."""
+"""Times the default run with two jobs and with one, and exits 1 if their results differ."""
 
-import subprocess
+import argparse
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from watching import cpu_seconds
+from measuring import OPCONFORM, execute, measured
 
 
-def measure(jobs: int, out: Path) -> dict[str, bytes]:
-    wall, cpu = time.perf_counter(), cpu_seconds()
-    command = [sys.executable, "-m", "opconform", "run", f"--jobs={jobs}", f"--out={out}"]
-    done = subprocess.run([*command, "--exit-zero"], capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    print(f"--jobs {jobs}: {time.perf_counter() - wall:.0f} s, {cpu_seconds() - cpu:.0f} CPU-s")
-    print(*done.stdout.strip().splitlines()[:11], "", sep="\n")
+def results_with(jobs, out):
+    """Make and time the run, and give its CSV files, cases and reproducers by name."""
+    with measured() as cost:
+        done = execute(*OPCONFORM, "run", f"--jobs={jobs}", f"--out={out}", "--exit-zero")
+    print(f"--jobs {jobs}: {cost.seconds:.0f} s, {cost.cpu_seconds:.0f} s of CPU")
+    print(done.stdout, flush=True)
     return {path.name: path.read_bytes() for path in (*out.glob("*.csv"), *out.glob("findings/*"))}
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        two, one = (measure(jobs, Path(scratch, str(jobs))) for jobs in (2, 1))
+        two, one = (results_with(jobs, Path(scratch, str(jobs))) for jobs in (2, 1))
     different = sorted(name for name in one.keys() | two.keys() if one.get(name) != two.get(name))
     print(f"{len(different)} of {len(one)} CSV files, cases and reproducers differ", *different)
     sys.exit(bool(different))

@@ -1,16 +1,16 @@
-"""Times `opconform case` on tensors of real size, and takes the peak memory of its processes."""
+"""Times `opconform case` on tensors of real size, and prints the first line of its verdict.
+
+The memory is the peak of the resident memory of its processes, added up.
+"""
 
 import argparse
 import fnmatch
 import subprocess
-import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
-import psutil
+from measuring import OPCONFORM, measured, total_resident
 
 SQUARE, HEADS = (4096, 4096), (4, 16, 2048, 64)
 PADDED = ["padding=explicit", "pads=1,1,1,1"]
@@ -26,13 +26,6 @@ CALLS = {
         {"x": (32, 3, 224, 224), "weight": (64, 3, 7, 7)},
         ["strides=2,2", "padding=explicit", "pads=3,3,3,3"],
     ),
-    "conv-one-image": (
-        "conv2d",
-        "f4",
-        {"x": (1, 64, 1024, 1024), "weight": (64, 64, 3, 3)},
-        PADDED,
-    ),
-    "pool": ("max_pool2d", "f4", {"x": (32, 64, 112, 112)}, ["kernel=3,3", "strides=2,2", *PADDED]),
     "softmax": ("softmax", "f4", {"x": (2048, 50257)}, ["axis=-1"]),
     "layer_norm": ("layer_norm", "f4", {"x": (8, 2048, 4096), "scale": (4096,)}, []),
     "attention": (
@@ -41,24 +34,16 @@ CALLS = {
         {"query": HEADS, "key": HEADS, "value": HEADS},
         ["is_causal=true"],
     ),
-    "sum-float16": ("sum", "f2", {"x": SQUARE}, []),
     "sum-1GiB": ("sum", "f4", {"x": (16384, 16384)}, []),
     "add-2GiB": ("add", "f4", {"x": (16384, 16384), "y": (16384, 16384)}, []),
-    "too-large": ("outer", "f4", {"x": (2**16,), "y": (2**16,)}, []),
 }
 
 
-def measured(command):
-    """The seconds, the peak of the summed resident memory in GiB, and the verdict's line."""
-    start, peak = time.monotonic(), 0
-    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with psutil.Popen([sys.executable, "-m", "opconform", *command], **output) as process:
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                family = (process, *process.children(recursive=True))
-                peak = max(peak, sum(each.memory_info().rss for each in family))
-            time.sleep(0.05)
-        return time.monotonic() - start, peak / 2**30, process.stdout.readline().strip()
+def cost_and_verdict(arguments):
+    merged = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with measured(total_resident, interval=0.05) as cost:
+        done = subprocess.run([*OPCONFORM, *arguments], text=True, **merged)
+    return cost, done.stdout.partition("\n")[0]
 
 
 def main():
@@ -75,8 +60,8 @@ def main():
                 file = Path(folder, f"{tensor}.npy")
                 np.save(file, rng.standard_normal(shape, np.float32).astype(dtype, copy=False))
                 command += ["--arg", f"{tensor}={file}"]
-            seconds, peak, line = measured([*command, *(f"--arg={each}" for each in others)])
-        print(f"{name:15} {seconds:5.1f} s {peak:5.1f} GiB  {line}", flush=True)
+            cost, line = cost_and_verdict([*command, *(f"--arg={each}" for each in others)])
+        print(f"{name:15} {cost.seconds:5.1f} s {cost.memory / 2**30:5.1f} GiB  {line}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,45 +1,37 @@
-"""Times the check of scale on each default backend, with the memory of all its processes together.
+"""Times `--check scale` on each default backend, with the memory of all its processes together.
 
-Arguments are passed on to ``opconform run``. The runs go to ``runs/scale``, which must be new.
+It prints a row of Markdown for each. Other options go to `opconform run`. The runs go to
+runs/scale, which must be new. Linux only.
 """
 
-import subprocess
-import sys
-import time
-from contextlib import suppress
+import argparse
 
-import psutil
+from measuring import OPCONFORM, execute, measured, total_proportional
 
 import opconform
 from opconform import defaults
 
-
-def memory_of(process: psutil.Process) -> int:
-    """Of a process and its descendants. A page that several share is counted once."""
-    total = 0
-    with suppress(psutil.Error):
-        for each in (process, *process.children(recursive=True)):
-            with suppress(psutil.Error):
-                total += each.memory_full_info().pss
-    return total
+OUTCOMES = ("passed", "failed", "unsupported", "skipped", "inconclusive")
 
 
-def measure(backend: str, options: list[str]) -> None:
-    out, start, peak = f"runs/scale/{backend}", time.perf_counter(), 0
-    command = [sys.executable, "-m", "opconform", "run", "--check=scale", f"--backend={backend}"]
-    run = psutil.Popen([*command, f"--out={out}", *options], stdout=subprocess.DEVNULL)
-    while run.poll() is None:
-        peak = max(peak, memory_of(run))
-        time.sleep(0.5)
-    if run.returncode not in (0, 1):
-        sys.exit(run.returncode)
+def row_of(backend, options):
+    out = f"runs/scale/{backend}"
+    command = [*OPCONFORM, "run", "--check=scale", f"--backend={backend}", f"--out={out}"]
+    with measured(total_proportional) as cost:
+        execute(*command, "--exit-zero", *options)
     result = opconform.open_run(out)
-    total, seconds = result.total(), time.perf_counter() - start
-    counts = (total.passed, total.failed, total.unsupported, total.skipped, total.inconclusive)
+    total = result.total()
+    counts = [getattr(total, outcome) for outcome in OUTCOMES]
     figures = (f"{n:,}" for n in (*counts, len(result.findings), len(result.defects)))
-    print("", backend, *figures, f"{seconds:.0f} s", f"{peak / 1e9:.1f} GB", "", sep=" | ")
+    return backend, *figures, f"{cost.seconds:.0f} s", f"{cost.memory / 1e9:.1f} GB"
+
+
+def print_row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
-    for name in defaults.BACKENDS:
-        measure(name, sys.argv[1:])
+    _, options = argparse.ArgumentParser(description=__doc__).parse_known_args()
+    print_row("backend", *OUTCOMES, "findings", "defects", "time", "memory")
+    for backend in defaults.BACKENDS:
+        print_row(*row_of(backend, options))

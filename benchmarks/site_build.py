@@ -1,37 +1,23 @@
-"""Times the report of some runs, and then measures the memory of a report of 30 copies of them.
+"""Times `opconform report` on some runs, with its memory and the size of its index. Linux only."""
 
-Linux only. Its arguments are run folders, as in: site_build.py runs/report
-"""
-
-import os
-import shutil
-import sys
+import argparse
+import resource
 import tempfile
-import time
 from pathlib import Path
 
-COPIES = 30
-
-
-def build(label, runs, out):
-    command = [sys.executable, "-m", "opconform", "report", *runs, "--out", out]
-    start = time.perf_counter()
-    _, status, usage = os.wait4(os.posix_spawn(sys.executable, command, os.environ), 0)
-    if status:
-        sys.exit(1)
-    seconds, index = time.perf_counter() - start, (out / "index.html").stat().st_size
-    print(
-        f"{label}: {seconds:.0f} s, {usage.ru_utime + usage.ru_stime:.0f} s of CPU,",
-        f"{usage.ru_maxrss * 1024 / 1e9:.2f} GB of memory, an index of {index / 1e6:.2f} MB",
-    )
-
+from measuring import OPCONFORM, execute, measured
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("runs", nargs="+", metavar="RUN", help="a run folder")
+    runs = parser.parse_args().runs
     with tempfile.TemporaryDirectory() as scratch:
-        build("once", sys.argv[1:], Path(scratch, "once"))
-        copies = []
-        for number, run in enumerate(sys.argv[1:] * COPIES):
-            copies.append(Path(scratch, str(number)))
-            copies[-1].mkdir()
-            shutil.copy(Path(run, "run.sqlite"), copies[-1])
-        build(f"{COPIES} times", copies, Path(scratch, "many"))
+        site = Path(scratch, "site")
+        with measured() as cost:
+            execute(*OPCONFORM, "report", *runs, "--out", site)
+        index = (site / "index.html").stat().st_size
+    memory = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024
+    print(
+        f"{cost.seconds:.0f} s, {cost.cpu_seconds:.0f} s of CPU,",
+        f"{memory / 1e9:.2f} GB of memory, an index of {index / 1e6:.2f} MB",
+    )
