@@ -4,8 +4,7 @@ It is given the spec's options and small shapes. The thorough one also asks for 
 calls `gradgradcheck`.
 """
 
-import naive
-
+from detecting import naive
 from opconform.checks.caller import Caller
 from opconform.model.observation import Returned
 from opconform.model.vocabulary import Form
@@ -37,7 +36,7 @@ class Gradcheck(Gradients):
 
 
 def failures(op, worker, seed, cases, thorough):
-    """The indices of the cases that it fails."""
+    """The indices of the cases in which gradcheck gives False. One that raises is not counted."""
     caller = Caller(Gradcheck(op, thorough), worker, worker.backend.run)
     drawn = (naive.normal_case(op, seed, index, "float64", long=False) for index in range(cases))
     found = [caller.observe([Derivative.set(x, Derivative(Form.VJP, ()))])[0] for x in drawn]

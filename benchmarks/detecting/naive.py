@@ -1,6 +1,7 @@
-"""The usual test of an op: normal random inputs, and `allclose` against NumPy.
+"""The naive test of an op: normal random inputs, and `allclose` against NumPy.
 
 It is given the dtypes, attributes and reference of the spec, and short axes of several lengths.
+It looks only at the results: not at inferences, nor at what becomes of the inputs.
 """
 
 from itertools import count
@@ -27,6 +28,8 @@ TOLERANCES = {
 
 
 class Normal(Proposals):
+    """Proposes standard normal values for every tensor of floats."""
+
     def tensor(self, name, shape, dtype, several):
         if not is_inexact(dtype):
             return super().tensor(name, shape, dtype, several)
@@ -35,6 +38,7 @@ class Normal(Proposals):
 
 
 def normal_case(op, seed, index, dtype=None, long=True):
+    """A case of normal values. With ``long``, half have axes of up to 65 elements."""
     random, dtype = RandomSource(op.name, seed, index), dtype or op.dtypes.dtype_at(index)
     attempts = count()
     while True:
@@ -47,6 +51,7 @@ def normal_case(op, seed, index, dtype=None, long=True):
 
 
 def passes(case, check):
+    """Whether the results are close to the reference's, or the case is unsupported."""
     [observation] = check.observe([case])
     if not isinstance(observation, Returned):
         return isinstance(observation, Refused)

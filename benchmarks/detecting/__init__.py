@@ -1,0 +1,1 @@
+"""The parts of `detection.py`: the tests that are compared, and the counts of what they catch."""
