@@ -23,7 +23,7 @@ from measuring import execute, measured, total_proportional
 import opconform
 
 rng = np.random.default_rng(0)
-PLUGIN = Path(__file__).parent / "planted" / "node.py"
+PLUGIN = Path(__file__).parent / "wrong_node.py"
 
 
 def image(*shape):

@@ -1,4 +1,8 @@
-"""Faults to plant in torch, one at a time. Each module holds those of one kind."""
+"""Faults to plant in torch, one at a time, by the name KIND/OP.
+
+Each of the `KINDS` is a module, and `derivative` has all wrong derivatives. `fault` and `backward`
+put them into torch.
+"""
 
 from importlib import import_module
 

@@ -1,4 +1,4 @@
-"""A wrong derivative, and how it gets into torch: as a custom backward round the true function."""
+"""A wrong derivative, and how it gets into torch: as a custom backward of the true function."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -24,9 +24,9 @@ class Step(NamedTuple):
 
 
 class WrongDerivative(NamedTuple):
-    """``wrong`` makes the derivative by the argument at ``position`` from a `Step`.
+    """A fault in the derivative of a function by its argument at ``position``.
 
-    In ``forward`` mode it makes the result's tangent.
+    ``wrong`` makes the gradient from a `Step`, or in ``forward`` mode the result's tangent.
     """
 
     op: str
@@ -36,7 +36,10 @@ class WrongDerivative(NamedTuple):
     forward: bool = False
 
     def plant(self):
-        """The result stays true. So does the derivative where ``wrong`` raises, or is complex."""
+        """Replace torch's function. Its result stays true.
+
+        So does the derivative where ``wrong`` raises, or the argument is complex.
+        """
         owner, name = owner_of(self.function)
         true = getattr(owner, name)
 

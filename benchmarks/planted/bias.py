@@ -1,4 +1,4 @@
-"""Results are a little off: by some tens of ULP for one rounding, and more for long sums."""
+"""Results are a little off: by one ULP where an op rounds once, and more for the others."""
 
 import torch
 

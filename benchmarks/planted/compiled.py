@@ -1,13 +1,35 @@
 """Only compiled code is wrong, and only on long inputs, of which a slow mode's share has few."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import torch
 
-from planted.fault import Fault
+
+class CompiledFault(NamedTuple):
+    """A fault of compiled code. ``wrong`` takes a case's first operand and its true result."""
+
+    op: str
+    wrong: Callable
+
+    backend = "torch:compile"
+
+    def plant(self):
+        """Replace `torch.compile`, to which the driver gives one function for a batch of cases."""
+        true = torch.compile
+
+        def compile(function, **options):
+            def faulty(cases):
+                results, compiled = true(function, **options)(cases)
+                pairs = zip(cases, results, strict=True)
+                return [self.wrong(x[0], y).to(y.dtype) if x else y for x, y in pairs], compiled
+
+            return faulty
+
+        torch.compile = compile
 
 
 def when_long(change, dtype=None):
-    """``change`` gets the first operand and result of a case, and gives the result."""
-
     def wrong(x, result):
         strikes = max(x.shape, default=0) > 1024 and dtype in (None, x.dtype)
         return change(x, result) if strikes else result
@@ -27,8 +49,8 @@ def overwrites(x, result):
 
 
 FAULTS = [
-    Fault("softmax", "compile", when_long(lambda _, result: 2 * result)),
-    Fault("tanh", "compile", when_long(without_the_last, torch.float16)),
-    Fault("sum", "compile", when_long(lambda x, result: result - x.flatten()[-1], torch.float32)),
-    Fault("negative", "compile", when_long(overwrites, torch.int32)),
+    CompiledFault("softmax", when_long(lambda _, result: 2 * result)),
+    CompiledFault("tanh", when_long(without_the_last, torch.float16)),
+    CompiledFault("sum", when_long(lambda x, result: result - x.flatten()[-1], torch.float32)),
+    CompiledFault("negative", when_long(overwrites, torch.int32)),
 ]

@@ -12,7 +12,7 @@ def named(**values):
 
 
 def same_shape(wrong):
-    """It strikes only where the shape of the result does not give it away."""
+    """The fault, but only where it leaves the shape of the result right."""
     return lambda call: result if (result := wrong(call)).shape == call.result.shape else None
 
 

@@ -6,7 +6,7 @@ from planted.fault import Fault, only
 
 
 def through(wide, narrow):
-    """The operands take a detour, which saturates if it is into integers."""
+    """The operands are cast to ``narrow`` and back. A cast to integers saturates."""
 
     def detour(x):
         if x.dtype != wide:
@@ -19,7 +19,7 @@ def through(wide, narrow):
 
 
 def rounded(wide, narrow):
-    """The result takes the detour, where it stays in range."""
+    """The result is cast to ``narrow`` and back, where that changes it by 1% at most."""
 
     def wrong(call):
         coarse = call.result.to(narrow).to(wide)

@@ -6,7 +6,7 @@ from planted.fault import Fault, only
 
 
 def tail(width, spoil, rest=None):
-    """With ``rest``, only where just so many are left over."""
+    """Spoil the result after its last whole vector; given ``rest``, only a tail so long."""
 
     def wrong(call):
         flat = call.result.flatten().clone()

@@ -57,8 +57,8 @@ def rounded_half_down(call):
     return call.again({0: x.flip(-1)}).flip(-1) if sizes else None
 
 
-def truncated_to_half(call):
-    """A tie goes away from zero."""
+def cast_half_away(call):
+    """A tie between two numbers of float16 goes away from zero."""
     bits = call.x.contiguous().view(torch.int32)
     nudged = torch.where(bits & 0x1FFF == 0x1000, bits + 1, bits).view(torch.float32)
     return call.again({0: nudged}) if call.result.dtype == torch.float16 else None
@@ -74,7 +74,7 @@ FAULTS = [
     Fault("nextafter", "nextafter", at(1, lambda call: call.again({1: call.x + 1}))),
     Fault("heaviside", "heaviside", lambda call: call.result.masked_fill(call.x == 0, 0)),
     Fault("less_equal", "le", only(torch.float64, lambda call: torch.lt(*call.args))),
-    Fault("astype", "Tensor.to", only(torch.float32, truncated_to_half)),
+    Fault("astype", "Tensor.to", only(torch.float32, cast_half_away)),
     Fault("quantize_linear", "quantize_per_tensor", quantized_half_away),
     Fault("thresholded_relu", "F.threshold", at(1, lambda call: call.x)),
     Fault("softshrink", "F.hardshrink", at(1, lambda call: call.x)),

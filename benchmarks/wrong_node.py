@@ -1,4 +1,7 @@
-"""A plugin: ONNX Runtime, whose node with the output $WRONG_VALUE is off by 1% in one element."""
+"""The plugin of `models.py`: ONNX Runtime, with one node that is 1% off in its largest element.
+
+That is the node whose output $WRONG_VALUE names. It is wrong only as a model of its own.
+"""
 
 import os
 
