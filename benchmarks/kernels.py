@@ -2,6 +2,7 @@
 
 The usual test compares a kernel with torch's own op on normal values of one round size, in the
 same dtypes, and its gradients too if it has a backward of its own. It needs triton and ninja.
+Each line has a kernel, whether it is right, the verdicts of the two tests, and opconform's time.
 """
 
 import argparse
@@ -40,6 +41,7 @@ def our_test(entry, seed):
 
 
 def complaint(test, *arguments):
+    """The message with which a test fails, or nothing if it passes."""
     try:
         test(*arguments)
     except AssertionError as error:
@@ -49,11 +51,11 @@ def complaint(test, *arguments):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pattern", nargs="?", default="*")
+    parser.add_argument("pattern", nargs="?", default="*", help="of the kernels' names")
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     warnings.simplefilter("ignore", opconform.KernelWarning)
-    compiled.extension()
+    compiled.extension()  # or the first kernel in C++ would be timed with its compilation
     failed = {False: [], True: []}
     for name in fnmatch.filter(ENTRIES, given.pattern):
         entry, start = ENTRIES[name], time.perf_counter()

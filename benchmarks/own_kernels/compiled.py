@@ -6,7 +6,7 @@ from functools import cache
 import torch
 from torch.utils.cpp_extension import load_inline
 
-from own_kernels import entry as e
+from own_kernels import meanings
 from own_kernels.entry import right, wrong
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
@@ -15,7 +15,7 @@ os.environ.setdefault("TRITON_INTERPRET", str(int(DEVICE == "cpu")))
 import triton  # noqa: E402
 import triton.language as tl  # noqa: E402
 
-# The interpreter computes bfloat16 on its bits.
+# Not bfloat16, whose bits the interpreter would compute on as if they were integers.
 _TRITON = {"where": "x.ndim == 2", "device": DEVICE, "dtypes": ["float32", "float16"]}
 
 
@@ -34,12 +34,12 @@ def _launched(x, padding):
     return out
 
 
-@right(e.SOFTMAX, **_TRITON)
+@right(meanings.SOFTMAX, **_TRITON)
 def triton_softmax(x):
     return _launched(x, float("-inf"))
 
 
-@wrong(e.SOFTMAX, **_TRITON)
+@wrong(meanings.SOFTMAX, **_TRITON)
 def triton_softmax_padded_with_a_finite_number(x):
     return _launched(x, -1e4)
 
@@ -62,11 +62,11 @@ def extension():
     return load_inline("own_kernels", _SOURCE, functions=["rectified"])
 
 
-@right(e.RELU, dtypes=["float32"])
+@right(meanings.RELU, dtypes=["float32"])
 def cpp_relu(x):
     return extension().rectified(x, 1)
 
 
-@wrong(e.RELU, dtypes=["float32"])
+@wrong(meanings.RELU, dtypes=["float32"])
 def cpp_relu_without_a_remainder_loop(x):
     return extension().rectified(x, 8 if x.numel() > 64 else 1)

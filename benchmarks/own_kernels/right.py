@@ -5,8 +5,9 @@ import math
 import torch
 import torch.nn.functional as F
 
-from own_kernels import entry as e
-from own_kernels.entry import EPSILON, right
+from own_kernels import meanings
+from own_kernels.entry import right
+from own_kernels.meanings import EPSILON
 
 
 def _finite(top):
@@ -14,7 +15,7 @@ def _finite(top):
     return torch.where(top == -math.inf, 0, top)
 
 
-@right(e.SOFTMAX)
+@right(meanings.SOFTMAX)
 def softmax_online(x):
     top, total = torch.full_like(x[..., :1], -math.inf, dtype=torch.float32), 0
     for block in x.float().split(128, -1):
@@ -24,19 +25,19 @@ def softmax_online(x):
     return ((x.float() - top).exp() / total).to(x.dtype)
 
 
-@right(e.SOFTMAX)
+@right(meanings.SOFTMAX)
 def softmax_by_powers_of_two(x):
     powers = ((x.float() - x.float().amax(-1, keepdim=True)) * math.log2(math.e)).exp2()
     return (powers * powers.sum(-1, keepdim=True).reciprocal()).to(x.dtype)
 
 
-@right(e.LOGSUMEXP)
+@right(meanings.LOGSUMEXP)
 def logsumexp_of_blocks(x):
     parts = [block.logsumexp(-1) for block in x.float().split(256, -1)]
     return torch.stack(parts).logsumexp(0).to(x.dtype)
 
 
-@right(e.MATMUL)
+@right(meanings.MATMUL)
 def matmul_split_k(x, y):
     pairs = zip(x.float().tensor_split(4, 1), y.float().tensor_split(4, 0), strict=True)
     return sum(left @ right for left, right in pairs).to(x.dtype)
@@ -54,23 +55,23 @@ def _welford(x):
     return mean, squares / count
 
 
-@right(e.VAR)
+@right(meanings.VAR)
 def var_welford(x):
     return _welford(x)[1].squeeze(-1).to(x.dtype)
 
 
-@right(e.LAYER_NORM)
+@right(meanings.LAYER_NORM)
 def layer_norm_welford(x, scale, bias):
     mean, variance = _welford(x)
     return ((x - mean) * (variance + EPSILON).rsqrt() * scale + bias).to(x.dtype)
 
 
-@right(e.RMS_NORM)
+@right(meanings.RMS_NORM)
 def rms_norm_rounded_before_scaling(x, scale):
     return (x * (x.float().square().mean(-1, keepdim=True) + EPSILON).rsqrt()).to(x.dtype) * scale
 
 
-@right(e.CUMSUM)
+@right(meanings.CUMSUM)
 def scan_by_doubling(x):
     scan, step = x.float(), 1
     while step < x.shape[-1]:
@@ -78,7 +79,7 @@ def scan_by_doubling(x):
     return scan.to(x.dtype)
 
 
-@right(e.SUM)
+@right(meanings.SUM)
 def sum_compensated(x):
     total = lost = x.new_zeros(x.shape[:-1], dtype=torch.float32)
     for block in x.float().split(64, -1):
@@ -87,17 +88,17 @@ def sum_compensated(x):
     return total.to(x.dtype)
 
 
-@right(e.GELU)
+@right(meanings.GELU)
 def gelu_by_erf(x):
     return (0.5 * x.float() * (1 + (x.float() * math.sqrt(0.5)).erf())).to(x.dtype)
 
 
-@right(e.SILU)
+@right(meanings.SILU)
 def silu_by_powers_of_two(x):
     return (x / (1 + (x.float() * -math.log2(math.e)).exp2())).to(x.dtype)
 
 
-@right(e.ATTENTION)
+@right(meanings.ATTENTION)
 def attention_in_blocks(query, key, value):
     top = query.new_full((*query.shape[:3], 1), -math.inf, dtype=torch.float32)
     total = out = 0
@@ -110,12 +111,12 @@ def attention_in_blocks(query, key, value):
     return (out / total).to(query.dtype)
 
 
-@right(e.SWIGLU)
+@right(meanings.SWIGLU)
 def swiglu_in_single_precision(x, gate):
     return (x * (gate * gate.float().sigmoid())).to(x.dtype)
 
 
-@right(e.ADD_NORM)
+@right(meanings.ADD_NORM)
 def add_norm_without_rounding_the_sum(x, residual, scale):
     total = x.float() + residual
     return (total * (total.square().mean(-1, keepdim=True) + EPSILON).rsqrt() * scale).to(x.dtype)
@@ -136,7 +137,7 @@ class _RmsNorm(torch.autograd.Function):
         return by_x.to(x.dtype), (grad * unit).reshape(-1, x.shape[-1]).sum(0).to(x.dtype)
 
 
-@right(e.RMS_NORM, checks=["gradients"])
+@right(meanings.RMS_NORM, checks=["gradients"])
 def rms_norm_with_its_own_backward(x, scale):
     return _RmsNorm.apply(x, scale)
 
@@ -155,6 +156,6 @@ class _SwiGlu(torch.autograd.Function):
         return (grad * (gate * open_)).to(x.dtype), by_gate.to(x.dtype)
 
 
-@right(e.SWIGLU, checks=["gradients"])
+@right(meanings.SWIGLU, checks=["gradients"])
 def swiglu_with_its_own_backward(x, gate):
     return _SwiGlu.apply(x, gate)
