@@ -1,4 +1,7 @@
-"""The NumPy reference of every op, one module per family.
+"""The NumPy reference of every op.
+
+The op of ``specs/FAMILY/OP.yaml`` is the function OP of the module FAMILY, which defines it or
+imports it from a module on a narrower topic. The other modules hold steps that ops share.
 
 The names exported here are all that a user's own reference function needs.
 """

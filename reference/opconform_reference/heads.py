@@ -20,6 +20,8 @@ def join_heads(x: Array) -> Array:
 
 
 def with_joined_heads(answer: Answer) -> Answer:
+    """`join_heads` of each array in an answer."""
+
     def joined(part: Array | None) -> Array | None:
         return None if part is None else join_heads(np.broadcast_to(part, answer.value.shape))
 

@@ -15,9 +15,9 @@ Function = Callable[[Array], Array]
 
 @dataclass(frozen=True, slots=True)
 class Inexact:
-    """Values with a bound on their error.
+    """Exact values, with a bound on the error of a computation that rounds each step to ``dtype``.
 
-    Values that each operation rounds to ``dtype``. The error is not finite after an overflow.
+    The error is not finite after an overflow.
     """
 
     value: Array
@@ -64,10 +64,10 @@ class Inexact:
         return Inexact(value, error, self.dtype).rounded(np.abs(value).astype(np.float64))
 
     def through(self, function: Function, clip: float | None) -> "Inexact":
-        """Apply a monotonic activation.
+        """Apply a monotonic activation to the values, once they are held within ``clip`` of zero.
 
-        Sigmoid and tanh may each be computed from the other, so it errs at unit scale. An infinity
-        has a result only where the activation saturates.
+        Sigmoid and tanh may each be computed from the other, so a small result may be off by a few
+        roundings of 1. An infinity has a result only where the activation saturates.
         """
         points = np.array([self.value, self.value - self.error, self.value + self.error])
         value, low, high = function(points if clip is None else points.clip(-clip, clip))
@@ -96,7 +96,10 @@ class Inexact:
 
 
 def blend(z: Inexact, old: Inexact, new: Inexact) -> Inexact:
-    """(1 - z) * new + z * old, or new + z * (old - new), or old + (1 - z) * (new - old)."""
+    """The mixture (1 - z) * new + z * old.
+
+    The bound also admits new + z * (old - new), and old + (1 - z) * (new - old).
+    """
     value = (1 - z.value) * new.value + z.value * old.value
     rest, gap, size = (
         np.abs(each).astype(np.float64) for each in (1 - z.value, old.value - new.value, value)

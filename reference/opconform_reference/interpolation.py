@@ -1,4 +1,4 @@
-"""The filters that resampling ops share, and what becomes of pixels that are not finite."""
+"""The filters that resampling ops share, and the error bound of applying them."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -32,6 +32,7 @@ class Filter:
         return 4 if self.a is None else 48
 
     def __call__(self, d: Array) -> Array:
+        """The weights at the distances ``d``, in pixels."""
         if (a := self.a) is None:
             return np.asarray(np.maximum(1 - d, 0))
         near = ((a + 2) * d - (a + 3)) * d * d + 1
@@ -48,7 +49,8 @@ def interpolate(
 ) -> Answer:
     """Resample pixels, and bound the error.
 
-    ``apply(pixels, weights)`` filters each axis in turn. A weight with an error may be read.
+    ``apply(pixels, weights)`` filters each axis in turn, and ``errors`` bounds those of each axis's
+    weights. An implementation may read any pixel whose weight has an error, even a weight of zero.
     """
     wide = widen(pixels)
     finite, size = np.isfinite(wide), finite_size(wide)
@@ -74,7 +76,7 @@ def interpolate(
 
 
 def either(first: Answer, second: Answer) -> Answer:
-    """Accepts each element of two readings of a definition."""
+    """An answer that accepts, element by element, either of two readings of a definition."""
     also = (*first.also, second.value, *second.also)
     if first.error is None or second.error is None:
         return Answer(first.value, also=also)

@@ -19,17 +19,17 @@ from opconform_reference.summation import half_accumulation, half_drift
 
 
 def largest(dtype: DType) -> float:
-    """The largest intermediate result."""
+    """The largest intermediate result that does not overflow."""
     return float_format(accumulator(dtype)).largest
 
 
 def times(share: Array, cost: Array) -> Array:
-    """Their product, in which a share of zero has nothing of an infinite cost, as in 0 * log(0)."""
+    """share * cost, where zero times an infinite cost is zero, as in 0 * log(0)."""
     return np.where((share == 0) & np.isinf(cost), 0, share * cost)
 
 
 def log_probabilities(x: Array) -> Answer:
-    """(x - max) - log(sum(exp(x - max))), with exponentials and a logarithm within 4 ulp."""
+    """(x - max) - log(sum(exp(x - max))) along axis 1, with exp and log within 4 ulp."""
     wide, u = widen(x), roundoff(x.dtype)
     peak = wide.max(1, keepdims=True)
     shifted = wide - peak
@@ -49,6 +49,7 @@ def tiniest(dtype: DType) -> float:
 
 
 def weighted(loss: Answer, weight: Array | None, dtype: DType) -> Answer:
+    """The losses times their weights, if any, with an allowance for underflow in either case."""
     assert loss.error is not None
     error = loss.error + tiniest(dtype)
     if weight is None:
@@ -63,6 +64,7 @@ def weighted(loss: Answer, weight: Array | None, dtype: DType) -> Answer:
 
 
 def summed(terms: Answer, axis: int | None, dtype: DType) -> Answer:
+    """The sum of terms that have errors of their own, along an axis or over all."""
     assert terms.error is not None
     assert terms.undefined is not None
     values = np.asarray(terms.value)
@@ -81,7 +83,7 @@ def summed(terms: Answer, axis: int | None, dtype: DType) -> Answer:
 def reduced(loss: Answer, reduction: str, dtype: DType, weight: Array | None = None) -> Answer:
     """The losses as they are, or their sum or their mean.
 
-    A mean divides by the sum of the samples' weights, or else by their number.
+    A mean divides by ``weight``, the total weight of the samples, or else by their number.
     """
     if reduction == "none":
         return loss

@@ -1,4 +1,4 @@
-"""Losses, gates, attention and recurrent layers."""
+"""Losses, gates, attention, recurrent layers, and the relatives of layer normalisation."""
 
 from opconform_reference.alignment import ctc_loss
 from opconform_reference.attention import scaled_dot_product_attention

@@ -14,6 +14,7 @@ DType = np.dtype[Any]
 
 BFLOAT16: DType = np.dtype(ml_dtypes.bfloat16)
 
+# The exponent field of a float64, and the size of an array above which `ulp` reads it directly.
 _EXPONENT_BITS, _FEW = np.uint64(0x7FF << 52), 64
 
 
@@ -121,10 +122,10 @@ def finite_size(x: Array) -> Array:
 
 
 def products(formula: Callable[[Array, Array], Array], x: Array, y: Array) -> Array:
-    """What ``formula`` gives, each of whose results is one product of real numbers.
+    """``formula(x, y)``, each element of which is one product of real numbers.
 
-    Below float64 they are exact and not yet rounded. In float64 they are correctly rounded, but for
-    those that would be rounded up to the smallest normal number: a processor may flush those.
+    Products of narrower floats than float64 are exact. Those of float64 are correctly rounded,
+    except that one which rounds to the smallest normal number stays wide: a processor may flush it.
     """
     if is_float(x.dtype) and x.itemsize < 8:
         return np.asarray(formula(widen(x), widen(y)))

@@ -17,6 +17,7 @@ def axes_of(x: Array, axis: Axes) -> tuple[int, ...]:
 
 
 def count_over(x: Array, axes: Sequence[int]) -> int:
+    """How many elements go into each result of a reduction over these axes."""
     return math.prod(x.shape[axis] for axis in axes)
 
 
@@ -33,7 +34,7 @@ def only(x: Array, where: Array | None, neutral: float) -> Array:
 
 
 def rows_of(x: Array, axes: Sequence[int], keepdims: bool) -> Array:
-    """The result's shape, with a last axis that holds the elements of each result."""
+    """``x`` in the result's shape, with one more axis that holds the elements of each result."""
     shape = [1 if i in axes else n for i, n in enumerate(x.shape) if keepdims or i not in axes]
     return np.moveaxis(x, axes, range(-len(axes), 0)).reshape(*shape, count_over(x, axes))
 

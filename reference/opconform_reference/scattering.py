@@ -30,6 +30,9 @@ def scatter(
 ) -> Answer:
     """Combine each update with the element of ``x`` at its target, in any order.
 
+    ``reduction`` is "add", "mul", "max", "min" or "mean". With any other an update replaces the
+    element, and one with several updates is undefined, unless ``reduction`` is "last".
+
     As in ``numpy.ufunc.at``, a sum or a product may be rounded to its dtype after each update.
     Unless ``include_self``, an element that has updates takes no part itself. A sum takes each
     update ``alpha`` times.
@@ -73,6 +76,7 @@ def positions(shape: tuple[int, ...]) -> Array:
 
 
 def combined(operation: np.ufunc, x: Array, targets: Array, updates: Array) -> Array:
+    """A copy of ``x`` with ``operation`` applied to each update and its target, in turn."""
     result = x.copy()
     operation.at(result.reshape(-1), targets.ravel(), updates.ravel())
     return result
@@ -132,7 +136,7 @@ def _product(x: Array, targets: Array, updates: Array, hits: Array) -> Answer:
 
 
 def _mean(x: Array, targets: Array, updates: Array, count: Array) -> Answer:
-    """Integers are added in 64 bits, and their mean is rounded down."""
+    """The mean at each position. Integers are added in 64 bits, and their mean is rounded down."""
     terms, targets = np.append(x, updates), np.append(np.arange(x.size), targets)
     if is_inexact(x.dtype):
         mean = average(partial(_added, x.shape, targets), terms, count)

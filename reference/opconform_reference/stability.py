@@ -25,7 +25,7 @@ def doubles(x: Array) -> Array:
 
 
 def matrices(x: Array, *, square: bool = False) -> tuple[Array, Array]:
-    """The matrices in double precision, and which were not finite and are zeros instead."""
+    """The matrices in double precision, and a mask of those not finite, which become zeros."""
     if x.ndim < 2 or (square and x.shape[-1] != x.shape[-2]):
         raise ValueError(f"the shape {x.shape} is not that of the matrices wanted")
     a = doubles(x)
@@ -101,7 +101,11 @@ class Elimination:
     def of(
         cls, a: Array, dtype: DType, *, substitutions: bool = True, narrow: bool = False
     ) -> Self:
-        """With ``narrow``, halves are factorised in their own dtype."""
+        """The elimination of the matrices ``a`` in ``dtype``.
+
+        ``substitutions`` counts the two triangular solves as well as the factorisation. With
+        ``narrow``, halves are factorised in their own dtype.
+        """
         n, unit = a.shape[-1], max(working_roundoff(dtype), roundoff(dtype) * narrow)
         relative = (4 * (n + 1) if substitutions else 2 * (n + 4)) * unit
         columns, rows, whole = (
@@ -145,9 +149,9 @@ def _has_no_inverse(matrix: Array) -> bool:
 
 
 def bounded(value: Array, error: Array, dtype: DType, undefined: Array) -> Answer:
-    """An answer whose bound also has underflow and a half's last rounding.
+    """An answer with this error, plus underflow and, for halves, one more rounding.
 
-    A framework may refuse what is undefined.
+    A framework may refuse the call if any element is undefined.
     """
     error = error + flushed(dtype)
     if is_half(dtype):
@@ -157,7 +161,10 @@ def bounded(value: Array, error: Array, dtype: DType, undefined: Array) -> Answe
 
 
 def with_nan(answer: Answer, where: Array) -> Answer:
-    """The answer, with NaN at elements that depend on one. A complex NaN has too many forms."""
+    """The answer with NaN required ``where`` an element depends on one.
+
+    A complex answer is left as it is, since either part or both may be NaN.
+    """
     if answer.value.dtype.kind == "c" or not where.any():
         return answer
     assert answer.undefined is not None
@@ -171,7 +178,7 @@ def nan_among_nonzeros(x: Array) -> Array:
 
 
 def check_not_hidden(result: list[Array], x: Array) -> str | None:
-    """No finite factors or spectrum can be those of a matrix that is not finite."""
+    """Say so if a matrix with NaN or an infinity has only finite factors or eigenvalues."""
     hidden = ~np.isfinite(x).all((-2, -1))
     for each in result:
         hidden = hidden & np.isfinite(each).all(tuple(range(x.ndim - 2, each.ndim)))

@@ -82,6 +82,7 @@ def under_root(epsilon: float) -> Callable[[Array], Array]:
 
 
 def half_roundoff(x: Array) -> float:
+    """The unit roundoff of ``x`` if it has half precision, and otherwise 0."""
     return roundoff(x.dtype) if is_half(x.dtype) else 0
 
 

@@ -16,7 +16,10 @@ Step = Callable[[int, Inexact, States], States]
 
 @dataclass(frozen=True)
 class Layer:
-    """What every kind of cell shares: the weights, and the walk over steps and directions."""
+    """What every kind of cell shares: the weights, and the walk over steps and directions.
+
+    `recurrent` explains the attributes. A ``side`` is the index of a direction in the weights.
+    """
 
     x: Array
     weight: Array
@@ -41,13 +44,16 @@ class Layer:
         return int(self.recurrence.shape[-1])
 
     def rows(self, gate: str) -> slice:
+        """The rows of the weights that belong to a gate."""
         first = self.gates.index(gate) * self.units
         return slice(first, first + self.units)
 
     def recurred(self, side: int, h: Inexact, rows: slice) -> Inexact:
+        """The hidden state's share of the gates in these ``rows``, with its bias."""
         return self._affine(h, self.recurrence[side, rows], side, 1, rows)
 
     def run(self, step: Step, initial: Sequence[Array | None], joined: bool) -> tuple[Answer, ...]:
+        """The outputs and the last states, from applying ``step`` along each direction."""
         x = self._step_first(self.x)
         (steps, batch, _), sides = x.shape, len(self.weight)
         zeros = np.zeros((sides, batch, self.units), x.dtype)
@@ -91,7 +97,7 @@ class Layer:
         return tensor.swapaxes(0, 1) if self.batch_first else tensor
 
     def _projected(self, x: Array, side: int) -> Inexact:
-        """The input's share of each gate. One with an infinite term is that, in any order."""
+        """The input's share of each gate. An infinite term decides its sum, in any order."""
         pair = x, self.weight[side]
         if not any(np.isinf(each).any() for each in pair):
             return self._affine(Inexact.of(x), pair[1], side, 0, slice(None))

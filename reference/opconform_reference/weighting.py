@@ -12,7 +12,7 @@ import numpy as np
 from opconform_reference.answer import Answer, Array
 from opconform_reference.precision import DType, accumulator, finite_size, float_format, roundoff
 
-# Scores and keys that are held at once. A model's prompt has hundreds of millions.
+# The most scores and keys that are held at once. A model's prompt has hundreds of millions.
 _MOST_IN_A_BLOCK = 2**21
 
 
@@ -23,7 +23,7 @@ class Operands:
     Attributes:
         seen: True for the keys that a query may see. It broadcasts to the scores, as ``bias`` does.
         sinks: For each head, the score of one more key, whose value is zero.
-        errors: Those of query and key, if they have been computed.
+        errors: Bounds on the errors of query and key, if an earlier step has rounded them.
     """
 
     dtype: DType
@@ -95,6 +95,7 @@ def attend(operands: Operands, rules: Rules) -> list[Answer]:
 
 
 def _block(operands: Operands, rules: Rules) -> list[Answer]:
+    """`attend` for operands that have as many heads of keys as of queries."""
     dtype, seen, values = operands.dtype, operands.seen, operands.value
     u, working = roundoff(dtype), float_format(accumulator(dtype))
     largest = float_format(dtype).largest if rules.scales_operands else working.largest
@@ -201,7 +202,10 @@ def _softmax(scores: Array, slip: Array, dtype: DType) -> tuple[Array, Array, Ar
 
 
 def _logsumexp(scores: Array, slip: Array, dtype: DType, undefined: Array) -> Answer:
-    """It is convex, so raising every score by its error moves it furthest."""
+    """The logarithm of the softmax's denominator.
+
+    It is increasing and convex, so raising every score by its error moves it furthest.
+    """
     value, highest = (np.logaddexp.reduce(each, 3) for each in (scores, scores + slip))
     roundings = 20 + scores.shape[3] + 2 * _size(value)
     error = _size(highest - value) + roundings * roundoff(accumulator(dtype))
@@ -218,6 +222,8 @@ def _appended(x: Array, last: Array | int, axis: int) -> Array:
 
 
 def _joined(blocks: Sequence[Sequence[Answer]], axis: int) -> list[Answer]:
+    """The results of several blocks, each concatenated along an axis."""
+
     def whole(parts: Sequence[Answer]) -> Answer:
         value, error, undefined, other = (
             np.concatenate(field, axis) for field in zip(*map(_fields, parts), strict=True)

@@ -114,7 +114,7 @@ class Windows:
 
 @dataclass(frozen=True)
 class AdaptiveWindows:
-    """So many windows along each axis: each is the least that holds its equal part of the axis."""
+    """``counts`` windows along each axis, each the shortest that holds its equal part of it."""
 
     counts: Sizes
 
@@ -148,7 +148,7 @@ class AdaptiveWindows:
 
 
 def any_of(answers: Sequence[Answer]) -> Answer:
-    """Accepts each element that is right by one of `Windows.readings`."""
+    """An answer that accepts each element that is right by one of `Windows.readings`."""
     first, *others = answers
     for other in others:
         error = None if other.error is None else np.maximum(np.asarray(first.error), other.error)
