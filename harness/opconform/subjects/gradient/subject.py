@@ -82,7 +82,7 @@ class Gradients(Programmed):
             case = max(cases, key=self._as_a_matrix)
         else:
             for case in cases:
-                if self._has_a_derivative(case):
+                if self._has_a_derivative(case) and not self._lacks_an_operand(case, slot):
                     break
         strided = drawn_strides(case, random)
         derivative = self._derivative(case, form, slot, random)
@@ -121,6 +121,11 @@ class Gradients(Programmed):
         when, outputs = self.spec.file.gradient.when, self.op.expect(case, STANDARD).outputs
         floats = any(is_inexact(each.dtype) for each in outputs)
         return floats and (not when or bool(when(scope_of(case.arguments))))
+
+    def _lacks_an_operand(self, case: Case, slot: Slot) -> bool:
+        """Whether a pointwise case is to have equal operands, and has left an optional one out."""
+        absent = any(case.arguments[name] is None for name in self.spec.tensors)
+        return self.pointwise and slot.twist is points.equal_operands and absent
 
     def _as_an_empty_batch(self, case: Case) -> tuple[bool, bool, int, int]:
         """How well a case suits as an empty batch, whose gradient can be wrong only in its shape.
