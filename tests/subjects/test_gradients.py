@@ -101,6 +101,15 @@ def test_a_jump_or_a_pole_is_inconclusive(verdict, op, x):
     assert verdict("torch", op, x=x).outcome == "inconclusive"
 
 
+@pytest.mark.parametrize("op", ["solve", "solve_triangular"])
+def test_a_pole_that_rounding_hides_is_not_taken_for_a_slope_of_zero(estimate, op):
+    # The last result is 1 - x[1, 0] y[0] / (x[0, 0] x[1, 1]), which is 1 - 1e-30.
+    given = {"x": [[1e-30, 0], [1e-30, 1e-30]], "y": [[1e-60], [1e-30]]}
+    found = estimate(op, how={"weights": SINGLE}, **given)
+    assert abs(found.value[0, 0] - 1) <= found.error[0, 0]
+    assert found.conclusive[1, 1]
+
+
 def test_a_second_derivative_that_overflows_is_unsure_even_where_its_tangent_is_zero(estimate):
     options = {"form": "second", "how": {"weights": "single"}, "dtype": "float16"}
     steep, mild = (estimate("reciprocal", x=[x, 1], **options) for x in (0.02, 0.5))

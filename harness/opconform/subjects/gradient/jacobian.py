@@ -29,6 +29,7 @@ _STEPS = {1: 2.0**-17, 2: 2.0**-11}
 _BELOW_ANY_EPSILON = 2.0**-34  # times the usual step, at an exact zero
 _APART = 16  # steps that are nearer each other than this are not both tried
 _OF_A_PERIOD = 2.0**-7  # the longest step, as a share of the function's period
+_NEAR_ZERO = 32  # a step may pass over a pole at zero from within so many of its lengths
 _LEAST_STEP = 2.0**-44  # the shortest that double precision can use, as a share of the coordinate
 _HALF, _SINGLE = 2.0**-11, 2.0**-24  # the unit roundoffs of float16 and float32
 _FINEST = 2.0**-34  # the differences are in float64 themselves, and cannot judge its last digits
@@ -68,6 +69,7 @@ class Jacobian:
     """The derivatives of a function at a point.
 
     Attributes:
+        reference: The op itself. At the second order, ``function`` is its derivative.
         point: The operands that move. If the op is ``pointwise``, they are flat and broadcast,
             and all elements move at once, each by a step of its own.
         roundoff: That of the coarsest dtype in the case.
@@ -79,6 +81,7 @@ class Jacobian:
     """
 
     function: Function
+    reference: Function
     point: Point
     centres: tuple[Sample, Sample]
     order: int
@@ -98,10 +101,14 @@ class Jacobian:
         x, at = self.point[name], np.s_[:] if place is None else place
         unit = np.zeros(x.size)
         unit[at] = 1
+        unit = unit.reshape(x.shape)
         period = self.periods[name].ravel()[at]
         steps = self._steps(abs(x.ravel()[at]), abs(x), period)
         parts = (1, 1j) if x.dtype.kind == "c" else (1,)
-        slopes = (self._slope({name: part * unit.reshape(x.shape)}, steps) for part in parts)
+        slopes = [self._slope({name: part * unit}, steps) for part in parts]
+        if place is not None and 0 < steps.position < _NEAR_ZERO * steps.ladder[-1]:
+            zeroed = {**self.point, name: np.where(unit, 0, x)}
+            slopes = [self._with_poles(each, zeroed, steps) for each in slopes]
         return [self._entries(self._with_ties(each, x.ravel()[at]), steps) for each in slopes]
 
     def along(self, direction: Point) -> Entries:
@@ -160,6 +167,18 @@ class Jacobian:
             return self.function({**self.point, **moved}, fine)
 
         return slope_of(line, self.centres, steps)
+
+    def _with_poles(self, slope: Slope, zeroed: Point, steps: Steps) -> Slope:
+        """The slope, where a result that seems not to move has a pole at the element's zero.
+
+        Rounding may hide the term c / x in a larger result, though its slope c / x^2 is large.
+        A step past zero sees no change either. At zero itself, in ``zeroed``, the term shows.
+        """
+        if slope.moves.all():
+            return slope
+        hidden = ~slope.moves & ~np.isfinite(self.reference(zeroed, False).value)
+        size = np.where(hidden, self.centres[0].size / steps.length, slope.size)
+        return slope._replace(size=size, moves=slope.moves | hidden)
 
     def _with_ties(self, slope: Slope, element: Array) -> Slope:
         """The slope, where one of several equal elements is picked.

@@ -77,6 +77,7 @@ class _Estimator:
         periods = {name: np.asarray(by_name.get(name, np.inf), float) for name in point}
         self._first = Jacobian(
             function=self._function,
+            reference=self._function,
             point=point,
             centres=(centre, centre),
             order=1,
