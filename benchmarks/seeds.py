@@ -1,7 +1,8 @@
-"""Counts the quiet nights that turn red, and lists what their seeds discover.
+"""Shows whether the gate stays green when only the seed changes.
 
 It makes a baseline from seed 0 of the whole catalogue on the default backends, and runs ten other
-seeds against it. The runs stay in the folder, and those already there are not repeated.
+seeds against it. For each it prints the exit code, and the findings whose status is not `known`.
+The runs stay in the folder, and those already there are not repeated.
 """
 
 import argparse
@@ -12,7 +13,7 @@ from opconform import Status, defaults
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?", default=Path("runs/seeds"))
     parser.add_argument("--cases", type=int, default=defaults.CASES)
     given = parser.parse_args()
     baseline, options = given.folder / "baseline.toml", {"cases": given.cases, "resume": True}
