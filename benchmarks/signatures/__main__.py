@@ -3,8 +3,6 @@
 An argument is covered if some binding computes it from the case, or if the bindings give it two
 different constants, of which one may be its default. Any other needs a reason in `reasons/`. The
 exit code is 1 if one has none, or if a reason is no longer needed.
-
-    python benchmarks/signatures [--family FAMILY]...
 """
 
 import argparse
@@ -20,6 +18,7 @@ from declared import signatures_of
 from opconform.subjects.catalogue import built_in
 
 ANY_VALUE, LEFT_OUT = object(), object()
+NOT_INSTALLED = {"caffe2"}  # it does not install beside the pinned frameworks
 
 
 def reasons():
@@ -32,7 +31,7 @@ def reasons():
 
 
 def values_given(call, signature):
-    """For each parameter that may be left out or is a keyword, what a call gives it."""
+    """What a call gives each parameter: a constant's source, `ANY_VALUE` or `LEFT_OUT`."""
     for position, parameter in enumerate(signature):
         if not parameter.keyword_only and position < len(call.positional):
             given = call.positional[position]
@@ -56,19 +55,36 @@ def unvaried(calls, signatures):
     return [name for name, given in values.items() if len(given) == 1 and ANY_VALUE not in given]
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--family", action="append", help="look only at the ops of this family")
-    families = parser.parse_args().family
-    calls, users = defaultdict(list), defaultdict(dict)
-    for spec in map(built_in().spec, built_in().ops):
-        for dialect in set(spec.dialects) - {"caffe2"}:
+def calls_by_function(specs):
+    """By dialect and function, the calls that the bindings make."""
+    calls = defaultdict(list)
+    for spec in specs:
+        for dialect in set(spec.dialects) - NOT_INSTALLED:
             for binding in filter(lambda each: each.call, spec.file.bindings[dialect]):
                 for function, call in calls_in(spec.templates[binding.call]):
                     calls[dialect, function].append(call)
-            for function in spec.native_names[dialect]:
-                if not families or spec.family in families:
-                    users[dialect, function][spec.op] = None
+    return calls
+
+
+def ops_by_function(specs):
+    """By dialect and function, the ops of which it is a native name."""
+    ops = defaultdict(list)
+    for spec in specs:
+        for dialect in set(spec.dialects) - NOT_INSTALLED:
+            for function in set(spec.native_names[dialect]):
+                ops[dialect, function].append(spec.op)
+    return ops
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--family", action="append", help="look only at the ops of this family")
+    families = set(parser.parse_args().family or ())
+    specs = list(map(built_in().spec, built_in().ops))
+    if unknown := families - {spec.family for spec in specs}:
+        parser.error(f"unknown family: {', '.join(sorted(unknown))}")
+    calls = calls_by_function(specs)
+    users = ops_by_function(spec for spec in specs if not families or spec.family in families)
     known, used, counts = reasons(), set(), Counter()
     for (dialect, function), ops in sorted(users.items()):
         signatures = signatures_of(dialect, function)

@@ -26,15 +26,12 @@ def calls_in(template):
         varies = names - set(template.dialect.modules) or isinstance(node, ast.Lambda)
         return None if varies else ast.unparse(node)
 
-    for node in ast.walk(ast.parse(template.source)):
-        for function in functions_of(node.func, template.provided) if _is_call(node) else ():
+    nodes = ast.walk(ast.parse(template.source))
+    for node in (each for each in nodes if isinstance(each, ast.Call)):
+        for function in functions_of(node.func, template.provided):
             own = [None] if function.startswith("Tensor.") else []
             starred = [isinstance(each, ast.Starred) for each in node.args]
             plain = node.args[: starred.index(True)] if any(starred) else node.args
             keywords = {each.arg: constant(each.value) for each in node.keywords}
             unpacks = any(starred) or None in keywords
             yield function, Call([*own, *map(constant, plain)], keywords, unpacks)
-
-
-def _is_call(node):
-    return isinstance(node, ast.Call)
