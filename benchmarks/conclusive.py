@@ -1,8 +1,8 @@
-"""Measures at how many of their points differences say enough of torch's derivatives.
+"""Measures at what share of an op's points finite differences can judge torch's derivative.
 
-A point is one element of a derivative, in a case of the default run that torch has a binding for.
-It is conclusive if its accepted range is narrow beside the derivative, or spans a kink. A case
-with no derivative to speak of has none that is. Each case weighs the same.
+A point is one element of a derivative, in a case of `--check gradients` that torch has a binding
+for. It is conclusive if its accepted range is narrow beside the derivative, or spans a kink. Each
+case weighs the same, and one whose derivative cannot be estimated counts as 0. torch is not run.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from opconform import defaults
 from opconform.model.target import Target
 from opconform.model.vocabulary import CheckName
 from opconform.oracle.expectation import Undecidable
-from opconform.subjects.catalogue import Catalogue
+from opconform.subjects.catalogue import built_in
 
 FACTS = {"backend": "torch", "device": "cpu", "eager": True, "derives": True, "inference": None}
 TORCH, ENOUGH = Target("torch", FACTS), 0.9
@@ -24,7 +24,7 @@ TORCH, ENOUGH = Target("torch", FACTS), 0.9
 @np.errstate(all="ignore")
 def share_of(op, cases):
     """The mean over an op's cases of the share of conclusive points, or why there is none."""
-    if isinstance(subject := Catalogue().derived(CheckName.GRADIENTS, op), str):
+    if isinstance(subject := built_in().derived(CheckName.GRADIENTS, op), str):
         return subject
     shares, refusal = [], None
     for case in (subject.draw(defaults.SEED, index) for index in range(cases)):
@@ -44,7 +44,7 @@ def share_of(op, cases):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", type=int, default=defaults.OTHER_CASES["gradients"])
-    ops, measure = Catalogue().ops, partial(share_of, cases=parser.parse_args().cases)
+    ops, measure = built_in().ops, partial(share_of, cases=parser.parse_args().cases)
     with ProcessPoolExecutor() as pool:
         found = dict(zip(ops, pool.map(measure, ops), strict=True))
     shares = {op: each for op, each in found.items() if not isinstance(each, str)}

@@ -1,6 +1,7 @@
 """Runs every reproducer of a run where opconform cannot be imported, and counts their lines.
 
-Each framework is imported once, and each script then runs in a fork of that process. Linux only.
+Each should exit 1, and those that do not are listed. A script runs in a fork of its backend's
+process, which for the default backends has imported the framework already. Linux only.
 """
 
 import argparse
@@ -30,9 +31,10 @@ def run(script):
 
 
 def exit_codes(backend, scripts):
+    """By the id of its finding, the exit code of each script."""
     # Telemetry starts a thread at import, which a forked child would wait for.
     os.environ.update(TF_CPP_MIN_LOG_LEVEL="3", ORT_DISABLE_TELEMETRY="1")
-    sys.modules.update(dict.fromkeys(OURS))
+    sys.modules.update(dict.fromkeys(OURS))  # to import a module that is None there raises
     for name in PRELOADED.get(backend, ()):
         importlib.import_module(name)
     codes = {}
@@ -46,7 +48,7 @@ def exit_codes(backend, scripts):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("run", type=Path)
+    parser.add_argument("run", type=Path, help="a run folder")
     folder = parser.parse_args().run
     with (folder / "findings.csv").open(newline="", encoding="utf-8") as file:
         rows = {row["id"]: row for row in csv.DictReader(file)}
@@ -62,7 +64,7 @@ if __name__ == "__main__":
             f"{backend}: median {statistics.median(lines)} lines, most {max(lines)}; exits {ends}"
         )
     for name in (name for name, code in codes.items() if code != 1):
-        facts = (rows[name][key] for key in ("backend", "op", "dtype", "kind", "trigger", "status"))
-        print(
-            f"exit {codes[name]}:", name, *facts, *["unstable"][: rows[name]["unstable"] == "true"]
-        )
+        facts = [rows[name][key] for key in ("backend", "op", "dtype", "kind", "trigger", "status")]
+        if rows[name]["unstable"] == "true":
+            facts.append("unstable")
+        print(f"exit {codes[name]}:", name, *facts)

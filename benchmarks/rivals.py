@@ -1,19 +1,28 @@
 """What opconform's speed is held against: a bare loop, and a suite written with Hypothesis.
 
-    python benchmarks/rivals.py {loop,hypothesis} FRAMEWORK CASES
-
-Both check CASES small float32 cases of each op against NumPy, with one thread.
+Both check small float32 cases of each op against NumPy, with one thread. `speed.py` times them.
 """
 
-import sys
+import argparse
+from typing import NamedTuple
 
 import numpy as np
 
+
+class Op(NamedTuple):
+    """An op's reference, and its name in each framework."""
+
+    reference: np.ufunc
+    torch: str
+    tensorflow: str
+    onnx: str
+
+
 OPS = {
-    "add": (np.add, "add", "add", "Add"),
-    "exp": (np.exp, "exp", "exp", "Exp"),
-    "maximum": (np.maximum, "maximum", "maximum", "Max"),
-    "tanh": (np.tanh, "tanh", "tanh", "Tanh"),
+    "add": Op(np.add, "add", "add", "Add"),
+    "exp": Op(np.exp, "exp", "exp", "Exp"),
+    "maximum": Op(np.maximum, "maximum", "maximum", "Max"),
+    "tanh": Op(np.tanh, "tanh", "tanh", "Tanh"),
 }
 MOST_AXES, LONGEST = 3, 5
 
@@ -22,7 +31,7 @@ def torch_calls():
     import torch
 
     torch.set_num_threads(1)
-    return lambda op, xs: getattr(torch, OPS[op][1])(*map(torch.from_numpy, xs)).numpy()
+    return lambda op, xs: getattr(torch, OPS[op].torch)(*map(torch.from_numpy, xs)).numpy()
 
 
 def tensorflow_calls():
@@ -30,7 +39,7 @@ def tensorflow_calls():
 
     tf.config.threading.set_intra_op_parallelism_threads(1)
     tf.config.threading.set_inter_op_parallelism_threads(1)
-    return lambda op, xs: getattr(tf.math, OPS[op][2])(*map(tf.constant, xs)).numpy()
+    return lambda op, xs: getattr(tf.math, OPS[op].tensorflow)(*map(tf.constant, xs)).numpy()
 
 
 def onnxruntime_calls():
@@ -46,7 +55,7 @@ def onnxruntime_calls():
             helper.make_tensor_value_info(name, TensorProto.FLOAT, xs[0].shape)
             for name in (*feed, "y")
         )
-        graph = helper.make_graph([helper.make_node(OPS[op][3], feed, "y")], op, inputs, [output])
+        graph = helper.make_graph([helper.make_node(OPS[op].onnx, feed, "y")], op, inputs, [output])
         model = helper.make_model_gen_version(graph, opset_imports=[helper.make_opsetid("", 21)])
         return onnxruntime.InferenceSession(model.SerializeToString(), options).run(None, feed)[0]
 
@@ -54,7 +63,7 @@ def onnxruntime_calls():
 
 
 def loop(call, op, cases):
-    rng, reference = np.random.default_rng(0), OPS[op][0]
+    rng, reference = np.random.default_rng(0), OPS[op].reference
     for _ in range(cases):
         shape = rng.integers(1, LONGEST + 1, rng.integers(1, MOST_AXES + 1))
         xs = [rng.standard_normal(shape, np.float32) for _ in range(reference.nin)]
@@ -65,7 +74,7 @@ def hypothesis(call, op, cases):
     from hypothesis import given, settings, strategies
     from hypothesis.extra.numpy import array_shapes, arrays
 
-    reference, done = OPS[op][0], []
+    reference, done = OPS[op].reference, []
     numbers = strategies.floats(-80, 80, width=32, allow_subnormal=False)  # TensorFlow flushes
 
     @settings(max_examples=cases, database=None, deadline=None, derandomize=True)
@@ -79,8 +88,15 @@ def hypothesis(call, op, cases):
     assert len(done) == cases
 
 
+RIVALS = {"loop": loop, "hypothesis": hypothesis}
+CALLS = {"torch": torch_calls, "tensorflow": tensorflow_calls, "onnxruntime": onnxruntime_calls}
+
 if __name__ == "__main__":
-    rival, framework, cases = sys.argv[1:]
-    call = globals()[f"{framework}_calls"]()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rival", choices=RIVALS)
+    parser.add_argument("framework", choices=CALLS)
+    parser.add_argument("cases", type=int, help="of each op")
+    given = parser.parse_args()
+    call = CALLS[given.framework]()
     for op in OPS:
-        globals()[rival](call, op, int(cases))
+        RIVALS[given.rival](call, op, given.cases)

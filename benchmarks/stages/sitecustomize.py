@@ -29,6 +29,7 @@ last = 0.0
 
 
 def note(_, frame):
+    """Charge the CPU time since the last sample to the stage that the process is in."""
     global last
     codes = (each.f_code for each, _ in traceback.walk_stack(frame))
     stack = " ".join(f"{code.co_filename}:{code.co_name}" for code in codes)
