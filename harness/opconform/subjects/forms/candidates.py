@@ -25,7 +25,7 @@ _LIKELY_OTHERS = (*_WIDER, "int64", "int32")
 
 
 def candidates(op: Op, case: Case, random: RandomSource) -> Iterator[CallForm]:
-    """A draw of each form that may suit a case. Those with more to vary come twice."""
+    """A draw of each form that may suit a case. Those with more to vary come more often."""
     outputs = op.expect(case, STANDARD).outputs
     results, names = [(x.dtype, x.value.shape) for x in outputs], list(case.operands)
     for _ in range(2):

@@ -158,7 +158,10 @@ class Forms(Programmed):
         return retyping.in_dtype(case, form, dtype) if form.dtype and dtype else formless(case)
 
     def controls(self, case: Case, target: Target) -> list[Case]:
-        """Each row of a batch; or all at once, since a pointwise kernel may err only if long."""
+        """The plain call, and for ``vmap`` the other rows, unless an operand has another dtype.
+
+        A pointwise op gets all rows at once, since its kernel may err only on a longer tensor.
+        """
         form, own = _form_of(case), self.own_call(case, target)
         if not (form.form is Form.VMAP and self.pointwise) or form.dtype:
             return [own, *map(formless, _other_rows(case, form))]

@@ -29,7 +29,7 @@ MOST_ELEMENTS = 400_000
 # A part of a draft, as a function of the sizes and of the values so far.
 Open = Callable[[Scope], Any]
 
-# Under the first of these at which every result is finite, a graph is checked on the most.
+# Tried in turn until every result is finite and defined, so that the most elements are compared.
 _IN_THE_DOMAIN = (Values.ORDINARY, Values.POSITIVE, Values.BELOW_ONE, Values.ORDINARY)
 _SIZES, _BESIDE_A_LONG_ONE, _LONG = (2, 3, 4, 5, 6, 7), (3, 2), 1000
 
@@ -130,6 +130,8 @@ def build(draft: Draft, dtype: str, random: RandomSource, ops: Ops) -> Built:
 
 
 class _Builder:
+    """Settles a draft step by step: makes its leaves, works out its options, and evaluates it."""
+
     def __init__(
         self, draft: Draft, scope: Scope, values: Values, rng: np.random.Generator, ops: Ops
     ) -> None:

@@ -38,7 +38,7 @@ from opconform_reference.precision import (
 # room to spare. With the margin, that is the hull of the runs widened by its width on each side.
 _AMPLITUDE, _MARGIN = 2, 1.5
 # Mirrored pairs of runs in which each element moves its own way. They are made only before a
-# difference is charged, and are so many that an element's moves do not all cancel by chance.
+# difference is reported, and are so many that an element's moves do not all cancel by chance.
 _PAIRS = 12
 
 

@@ -78,6 +78,8 @@ def _renamed(template: Template, names: tuple[tuple[str, str], ...]) -> str:
 
 
 class _Renamer(ast.NodeTransformer):
+    """Puts source in the place of a binding's names, but for those that it binds itself."""
+
     def __init__(self, names: Mapping[str, str]) -> None:
         self._names = names
 

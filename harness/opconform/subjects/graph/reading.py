@@ -72,6 +72,8 @@ def _plain(tree: ast.expr) -> Any:
 
 
 class _Reader:
+    """Collects the steps of a graph's lines. A nested call or a number gets a fresh name."""
+
     def __init__(self, ops: Ops, known: set[str]) -> None:
         self._ops, self._known, self._fresh = ops, known, map("_{}".format, count())
         self.steps: list[Step] = []

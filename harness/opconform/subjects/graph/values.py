@@ -29,6 +29,7 @@ class Values(Enum):
 
 
 def fill(rng: np.random.Generator, values: Values, shape: tuple[int, ...], dtype: DType) -> Array:
+    """A random tensor of a class of values."""
     if dtype.kind == "b":
         return np.asarray(rng.random(shape) < 0.5)
     if dtype.kind == "c":

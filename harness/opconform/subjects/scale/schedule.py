@@ -8,7 +8,7 @@ from opconform.model.dtypes import DTYPES
 from opconform.model.vocabulary import Form
 from opconform.spec.spec import Spec
 
-# float32 stops counting at two to this power, and a 32-bit index ends at two to the other.
+# float32 stops counting at 2^24, and a signed 32-bit index ends at 2^31.
 STALL_POWER, _HUGE_POWER = 24, 31
 
 

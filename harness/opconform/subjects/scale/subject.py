@@ -210,7 +210,7 @@ class Scale(Derived):
         return iter(())
 
     def free_operands(self, case: Case) -> dict[str, Array]:
-        """None: the values of a recipe are ordinary ones, and are chosen for their sums."""
+        """No operand: a recipe's values are ordinary ones, and are chosen for their sums."""
         return {}
 
     def with_values(
