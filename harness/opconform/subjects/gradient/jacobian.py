@@ -99,9 +99,8 @@ class Jacobian:
         For a pointwise op there is no ``place``: each result has its own element.
         """
         x, at = self.point[name], np.s_[:] if place is None else place
-        unit = np.zeros(x.size)
-        unit[at] = 1
-        unit = unit.reshape(x.shape)
+        unit = np.zeros(x.shape)
+        unit.flat[at] = 1
         period = self.periods[name].ravel()[at]
         steps = self._steps(abs(x.ravel()[at]), abs(x), period)
         parts = (1, 1j) if x.dtype.kind == "c" else (1,)
