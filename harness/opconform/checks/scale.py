@@ -78,7 +78,8 @@ class ScaleCheck(DerivedCheck):
             if dear and (excuse := self.excuse(case, Verdict(Outcome.FAILED, Kind.VALUE))):
                 return excuse
             verdict = self._within_memory(case)
-            if verdict.kind and self.subject.twins(case, self.target).refuted():
+            wrong = verdict.kind not in (None, Kind.CRASH)  # a crash needs no reference
+            if wrong and self.subject.twins(case, self.target).refuted():
                 verdict = self._within_memory(case)
             if verdict.kind is Kind.TIMEOUT and not self._is_quick_at_half(case):
                 return Verdict(Outcome.INCONCLUSIVE, detail="it is too slow at this size")
