@@ -77,7 +77,7 @@ def _logistic(x: Array) -> Array:
 
 
 def softsign(x: Array) -> Answer:
-    """At infinity, the limit; or the NaN of ONNX's function body, which all docs give."""
+    """x / (1 + |x|). At infinity both the limit and the formula's NaN are right."""
     wide = widen(x)
     formula = wide / (1 + np.abs(wide))
     return Answer(np.where(np.isinf(wide), np.sign(wide), formula), also=(formula,))
@@ -170,7 +170,7 @@ def _gated(x: Array, gate: Array, roundings: Array | float) -> Answer:
 
 
 def _through(x: Array, gate: Array) -> Array:
-    """x times a gate. That shuts faster than x grows, so the limit of the product is zero."""
+    """x times a gate. The gate shuts faster than x grows, so infinity times a shut one is 0."""
     return np.where(np.isinf(x) & (gate == 0), 0, x * gate)
 
 

@@ -83,7 +83,7 @@ def within_reach(ahead: Array, is_causal: bool, left: int | None, right: int | N
 
 
 def padded(mask: Array, keys: int, unseen: float) -> Array:
-    """A mask for all keys. A last axis of 1 broadcasts."""
+    """The mask, extended to all keys by the value ``unseen``. A last axis of 1 broadcasts."""
     if not mask.ndim or not 1 < mask.shape[-1] < keys:
         return mask
     rest = np.full((*mask.shape[:-1], keys - mask.shape[-1]), unseen, mask.dtype)

@@ -10,6 +10,7 @@ def cond(pred: Array, x: Array, y: Array) -> Array:
 
 
 def merge(pred: Array, x: Array, y: Array) -> Array:
+    """`cond`, for a graph that has a switch and a merge in place of branches."""
     return cond(pred, x, y)
 
 

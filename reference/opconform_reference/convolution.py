@@ -83,9 +83,9 @@ def conv2d(
     *,
     dtype: DType | None = None,
 ) -> Answer:
-    """With ``to``, it is computed in that wider dtype, and the operands may have zero points.
+    """`convolution` over two axes, in the wider dtype ``to`` if one is given.
 
-    That of the weight is one number, or one for each filter.
+    Zero points are subtracted first. That of the weight is one number, or one for each filter.
     """
     if to is not None:
         x, weight = x.astype(to), weight.astype(to)

@@ -75,9 +75,9 @@ def slogdet(x: Array) -> tuple[Answer, Answer]:
 
 
 def logdet(x: Array, *, of_size: bool = False) -> Answer:
-    """The principal logarithm of the determinant, or else that of its size, in the dtype of ``x``.
+    """The principal logarithm of the determinant, or with ``of_size`` that of its size.
 
-    A negative real determinant has none, and gives NaN.
+    The result has the dtype of ``x``, so the logarithm of a negative real determinant is NaN.
     """
     sign, size = slogdet(x)
     if of_size:

@@ -33,9 +33,10 @@ def trunc_divide(x: Array, y: Array) -> Answer:
 
 
 def floor_divide(x: Array, y: Array, as_python: bool = False) -> Answer:
-    """The array API prefers floor(x / y), and allows Python's rule, which NumPy follows.
+    """The quotient, rounded down.
 
-    With ``as_python``, only that rule is right. It gives 9 for 1 // 0.1, and the other 10.
+    The array API prefers floor(x / y), by which 1 // 0.1 is 10. It allows Python's rule, which
+    NumPy follows and which gives 9. With ``as_python``, only that rule is right.
     """
     if not is_inexact(x.dtype):
         return _integer_quotient(np.floor_divide, x, y)

@@ -1,6 +1,6 @@
 """Linear systems and Cholesky's factor: backward error times conditioning.
 
-Theorems are those of the book that `stability` names.
+Theorems are those of Higham, "Accuracy and Stability of Numerical Algorithms", second edition.
 """
 
 from collections.abc import Callable
@@ -33,7 +33,7 @@ Solution = tuple[Array, Array]
 def solve(
     x: Array, y: Array, adjoint: bool = False, left: bool = True, *, narrow: bool = False
 ) -> Answer:
-    """The z of x @ z = y, or else of z @ x = y. A ``y`` of one axis is one column."""
+    """The z of x @ z = y if ``left``, else of z @ x = y. A ``y`` of one axis is one column."""
     answer = _solved(partial(_eliminated, narrow=narrow), x, y, adjoint, left)
     # A NaN ends up in the last pivot, and from there in all of z, unless a zero lets it be skipped.
     nan = np.asarray(nan_among_nonzeros(x).any((-2, -1), keepdims=True) & y.all())

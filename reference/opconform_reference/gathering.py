@@ -59,7 +59,7 @@ def gather_nd(x: Array, indices: Array, batch_dims: int = 0, lenient: bool = Fal
 def compress(
     x: Array, condition: Array, axis: int | None = None, size: int | None = None, fill: int = 0
 ) -> Array:
-    """With a ``size``, the slices are cut or filled up to that number."""
+    """The slices where ``condition`` holds, cut or filled up to ``size`` if that is given."""
     if len(condition) > np.size(x, axis):
         raise ValueError("the condition is longer than the axis")
     chosen = np.compress(condition, x, axis)

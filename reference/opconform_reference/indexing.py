@@ -112,7 +112,7 @@ def put_along_axis(
     reduction: str = "none",
     lenient: bool = False,
 ) -> Answer:
-    """If ``lenient``, a value whose index is out of range is dropped."""
+    """Scatter values along one axis. If ``lenient``, one with an index out of range is dropped."""
     mode = "fill" if lenient else "raise"
     targets = take_along_axis(positions(x.shape), indices, axis, fit, mode, fill=-1)
     if fit == "broadcast":
@@ -131,7 +131,10 @@ def scatter_reduce(
     include_self: bool = True,
     alpha: float = 1,
 ) -> Answer:
-    """A vector of ``indices`` points at whole slices. ``values`` beyond the indices are ignored."""
+    """Combine values with the elements that ``indices`` point at along one axis.
+
+    A vector of ``indices`` points at whole slices. ``values`` beyond the indices are ignored.
+    """
     if indices.ndim == 1:
         targets = take(positions(x.shape), indices, axis)
     else:
@@ -149,7 +152,10 @@ def scatter_nd(
     *,
     last_wins: bool = False,
 ) -> Answer:
-    """If ``lenient``, an update whose row of indices is out of range is dropped."""
+    """Scatter each update to the slice that its row of ``indices`` picks.
+
+    If ``lenient``, an update whose row is out of range is dropped.
+    """
     if lenient:
         kept = ~stray_rows(indices, x.shape)
         indices, updates = indices[kept], updates[kept]

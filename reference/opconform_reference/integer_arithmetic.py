@@ -12,7 +12,7 @@ from opconform_reference.windows import Sizes
 _INT16, _INT32 = np.iinfo(np.int16), np.iinfo(np.int32)
 _U, _WHOLE = 2.0**-24, 2**24  # float32's roundoff, and how far it has every integer
 _BYTE = 256
-# Those of a sum's conversion, of the scales' product and quotient, and of the zero points.
+# The roundings of a sum's conversion, the scales' product and quotient, and the zero points.
 _ROUNDINGS = 8
 # An element that may be any of more codes than this is not judged.
 _MOST_CODES = 9

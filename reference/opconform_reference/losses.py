@@ -126,7 +126,7 @@ def _clipped(probabilities: Array, margin: float, dtype: DType) -> Array:
 
 
 def _logarithms(x: Array, margin: float) -> Answer:
-    """Those of a distribution, which may be divided by its sum before or after it is clipped."""
+    """The logarithms of a distribution, which may be normalised before or after it is clipped."""
     logs = np.log(_clipped(widen(x), margin, x.dtype))
     again = log_probabilities(logs.astype(x.dtype))
     assert again.error is not None

@@ -10,7 +10,7 @@ from opconform_reference.precision import DType, is_float, is_half, roundoff, wi
 from opconform_reference.tapers import SINGLE, cast_to
 
 _KNEE = 700  # hertz
-# In a frequency, its logarithm and the steps between the edges of the bands.
+# The roundings of a frequency, its logarithm and the steps between the edges of the bands.
 _ROUNDINGS = 8
 
 

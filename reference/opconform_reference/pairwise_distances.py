@@ -21,7 +21,7 @@ _POWER_ERROR = 32
 def cdist(
     x: Array, y: Array, p: float = 2, squared: bool = False, *, expanded: bool = False
 ) -> Answer:
-    """The p-norm of the difference of each row of ``x`` and each of ``y``, or else its square.
+    """The p-norm of the difference of each row of ``x`` and each of ``y``, or its square.
 
     The powers are scaled by the largest, as in BLAS's nrm2, so a distance that fits is defined. A
     framework may say that it has ``expanded`` the square into |x|^2 - 2 x y + |y|^2.

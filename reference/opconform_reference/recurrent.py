@@ -81,8 +81,9 @@ def lstm(
     gates: str = "iofc",
     joined: bool = False,
 ) -> tuple[Answer, ...]:
-    """``clip`` bounds the input of all three activations, and ``cell_clip`` the cell state itself.
+    """A long short-term memory layer.
 
+    ``clip`` bounds the input of all three activations, and ``cell_clip`` the cell state itself.
     If ``coupled``, the input gate and the forget gate add up to one. ``forget_bias`` is added to
     the input of the forget gate.
     """

@@ -151,7 +151,10 @@ def _running(
 def _running_extreme(
     pick: np.ufunc, x: Array, axis: int, reverse: bool, indexed: bool
 ) -> Array | tuple[Array, Answer]:
-    """If ``indexed``, also where each was found: at the last of equal elements, or at the first."""
+    """The running maximum or minimum.
+
+    If ``indexed``, also where each was found: at the last of equal elements, or at the first.
+    """
     wide = widen(x)
     values = _running(pick, axis, reverse)(wide)
     if not indexed:

@@ -107,7 +107,7 @@ def istft(
     )
     weights, doubt = _window(window, taper, frame_length, dtype)
     count, sizes = frames.shape[-2], np.abs(weights)
-    # Those of each term and of their sum, and those of the scale.
+    # The roundings of each term, of their sum and of the scale.
     roundings = math.ceil(frame_length / step) + 6 + frame_length * averaged
     relative = roundings * roundoff(accumulator(dtype))
     value = _overlapped(frames * weights, step)

@@ -76,7 +76,8 @@ def sum_of_squares(
     )
     if total.error is None:
         return total
-    # No term is negative, so a partial sum overflows only if the whole does.
+    # No term is negative, so a partial sum overflows only if the whole does. A halved sum is held
+    # to its value even then, since the terms can be halved first.
     return Answer(total.value / 2 if halved else total.value, total.error)
 
 

@@ -11,7 +11,8 @@ from opconform_reference.answer import Answer, Array
 from opconform_reference.interpolation import Filter, either, interpolate
 from opconform_reference.precision import DType, accumulator, float_format, roundoff, widen
 
-# Of a pixel. With more, the bound would begin to hide a missing tap of the cubic filter.
+# The share of a pixel by which half precision may move a position. With more, the bound would begin
+# to hide a missing tap of the cubic filter.
 _MOST_DRIFT = 1 / 256
 # Pixels beyond the image, from where no filter reaches it.
 _MARGIN = 4
