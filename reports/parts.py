@@ -61,8 +61,8 @@ def write_parts(runs):
         if each.incomplete:
             raise SystemExit(f"{each.folder} is incomplete: {'; '.join(each.incomplete)}")
     shown = {each.finding.id: each for op in found for each in op.shown}
-    for backend in survey.backends:
-        for check in {check_of(op.op) for op in found}:
+    for backend in source.plan.backends:  # a later run may have other backends and checks too
+        for check in set(map(check_of, source.plan.ops)):
             rows = {op.op: op.rows[backend] for op in found if check_of(op.op) is check}
             cells = [cell for row in rows.values() for cell in row.cells.values()]
             counts = sum((cell.counts for cell in cells), Counts())
