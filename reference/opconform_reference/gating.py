@@ -1,13 +1,10 @@
-"""Ops that let some of their input through: gated linear units, and the hard maximum."""
-
-import math
+"""Gated linear units: an activation of one operand, times the other."""
 
 import numpy as np
 
 from opconform_reference.activation import gelu, silu
 from opconform_reference.answer import Answer, Array
 from opconform_reference.precision import DType, accumulator, finite_size, roundoff, widen
-from opconform_reference.reduced_axes import axes_of
 
 
 def swiglu(
@@ -44,16 +41,3 @@ def _product(activated: Answer, linear: Array, dtype: DType) -> Answer:
     # An infinite factor magnifies the rounding of an activation that may be zero.
     undefined = np.isinf(linear) & (np.abs(activated.value) <= activated.error)
     return Answer(value, error, undefined, tuple(each * linear for each in activated.also))
-
-
-def hardmax(x: Array, axis: int = -1, trailing: bool = False) -> Array:
-    """1 at the first maximum along an axis, and 0 elsewhere. NaN is largest, as in `argmax`.
-
-    With ``trailing`` there is one maximum for that axis and all later ones.
-    """
-    [first] = axes_of(x, axis)
-    rows = x.reshape(*x.shape[:first], math.prod(x.shape[first:])) if trailing else x
-    marks = np.zeros(rows.shape, x.dtype)
-    if x.size:
-        np.put_along_axis(marks, np.argmax(widen(rows), first, keepdims=True), 1, first)
-    return marks.reshape(x.shape)

@@ -5,7 +5,8 @@ from opconform_reference.attention import scaled_dot_product_attention
 from opconform_reference.cached_attention import grouped_query_attention
 from opconform_reference.directions import cosine_similarity
 from opconform_reference.divergence import kl_divergence
-from opconform_reference.gating import geglu, hardmax, swiglu
+from opconform_reference.gating import geglu, swiglu
+from opconform_reference.hard_maximum import hardmax
 from opconform_reference.layer_norms import mean_variance_normalization, skip_layer_norm
 from opconform_reference.linear_recurrence import linear_attention
 from opconform_reference.losses import binary_cross_entropy, cross_entropy, huber_loss, nll_loss
