@@ -9,17 +9,9 @@ from dataclasses import replace
 import numpy as np
 
 from opconform_reference.answer import Answer, Array
+from opconform_reference.matrix_results import bounded, check_not_hidden, finite_ones
 from opconform_reference.precision import DType, roundoff
-from opconform_reference.stability import (
-    bounded,
-    check_not_hidden,
-    doubles,
-    finite_ones,
-    flushed,
-    frobenius,
-    iteration_error,
-    matrices,
-)
+from opconform_reference.stability import doubles, flushed, frobenius, iteration_error, matrices
 
 
 def qr(x: Array, mode: str = "reduced") -> tuple[Answer, Answer]:

@@ -10,15 +10,13 @@ from dataclasses import replace
 import numpy as np
 
 from opconform_reference.answer import Answer, Array
+from opconform_reference.matrix_results import bounded, nan_among_nonzeros, with_nan
 from opconform_reference.precision import DType, accumulator, finite_size, float_format
 from opconform_reference.stability import (
     Elimination,
-    bounded,
     flushed,
     matrices,
-    nan_among_nonzeros,
     overflows,
-    with_nan,
     working_roundoff,
 )
 

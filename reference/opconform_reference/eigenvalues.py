@@ -3,14 +3,8 @@
 import numpy as np
 
 from opconform_reference.answer import Answer, Array
-from opconform_reference.stability import (
-    check_not_hidden,
-    finite_ones,
-    frobenius,
-    iteration_error,
-    lengths,
-    matrices,
-)
+from opconform_reference.matrix_results import check_not_hidden, finite_ones
+from opconform_reference.stability import frobenius, iteration_error, lengths, matrices
 
 
 def eig(x: Array, vectors: bool = True) -> tuple[Answer, ...]:

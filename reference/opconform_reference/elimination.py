@@ -10,19 +10,17 @@ from functools import partial
 import numpy as np
 
 from opconform_reference.answer import Answer, Array
+from opconform_reference.matrix_results import bounded, nan_among_nonzeros, with_nan
 from opconform_reference.precision import DType
 from opconform_reference.stability import (
     Elimination,
     adjoint_of,
-    bounded,
     doubles,
     flushed,
     lengths,
     matrices,
-    nan_among_nonzeros,
     norm_of_sizes,
     overflows,
-    with_nan,
     working_roundoff,
 )
 

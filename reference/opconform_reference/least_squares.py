@@ -6,17 +6,15 @@ import numpy as np
 
 from opconform_reference.answer import Answer, Array
 from opconform_reference.decompositions import mirrored
+from opconform_reference.matrix_results import bounded, nan_among_nonzeros, with_nan
 from opconform_reference.precision import DType, float_format, roundoff
 from opconform_reference.stability import (
     adjoint_of,
-    bounded,
     flushed,
     iteration_error,
     lengths,
     matrices,
-    nan_among_nonzeros,
     overflows,
-    with_nan,
     working_roundoff,
 )
 

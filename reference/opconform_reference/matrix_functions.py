@@ -8,6 +8,7 @@ import numpy as np
 
 from opconform_reference.answer import Answer, Array
 from opconform_reference.elimination import inv
+from opconform_reference.matrix_results import bounded, with_nan
 from opconform_reference.precision import (
     DType,
     float_format,
@@ -18,13 +19,11 @@ from opconform_reference.precision import (
 )
 from opconform_reference.products import matmul
 from opconform_reference.stability import (
-    bounded,
     doubles,
     flushed,
     matrices,
     norm_of_sizes,
     overflows,
-    with_nan,
     working_roundoff,
 )
 from opconform_reference.summation import half_accumulation

@@ -3,8 +3,9 @@
 import numpy as np
 
 from opconform_reference.answer import Answer, Array
+from opconform_reference.matrix_results import check_not_hidden, finite_ones
 from opconform_reference.precision import finite_size, float_format, widen
-from opconform_reference.stability import Elimination, check_not_hidden, finite_ones, matrices
+from opconform_reference.stability import Elimination, matrices
 
 
 def lu(x: Array, layout: str = "swaps", wide_indices: bool = False) -> tuple[Answer, ...]:
