@@ -11,7 +11,6 @@ from opconform_reference import reduction
 from opconform_reference.answer import Answer, Array
 from opconform_reference.maxima import (
     adaptive_max_pool2d,
-    max_pool,
     max_pool1d,
     max_pool2d,
     max_pool3d,
@@ -40,7 +39,6 @@ __all__ = [
     "global_lp_pool",
     "global_max_pool",
     "lp_pool2d",
-    "max_pool",
     "max_pool1d",
     "max_pool2d",
     "max_pool3d",

@@ -9,13 +9,13 @@ import scipy
 from honest import FLOATS, ORDERS, normal, within
 from opconform.generate.cases import draw_case
 from opconform.model.dtypes import DTYPES
+from opconform_reference.maxima import max_pool
 from opconform_reference.pooling import (
     adaptive_avg_pool2d,
     adaptive_max_pool2d,
     avg_pool,
     global_lp_pool,
     lp_pool2d,
-    max_pool,
     max_unpool2d,
     roi_align,
 )
