@@ -19,12 +19,12 @@ def eig(x: Array, vectors: bool = True) -> tuple[Answer, ...]:
 def check_eig(result: list[Array], x: Array, vectors: bool, *, roundoff: float) -> str | None:
     """The results are exact for a matrix within the backward error of the QR algorithm."""
     a, values, *rest = finite_ones(x, result)
-    norm = frobenius(a)
+    core, norm = _core(a), frobenius(a)
     norm = np.where(norm > 0, norm, 1)[:, None]
     a, values = a / norm[..., None], values / norm
     slack = iteration_error(a, roundoff) + 4 * roundoff
     balanced = slack + float(np.finfo(x.dtype).smallest_normal) / norm
-    moved = balanced * _imbalance(a)[:, None]
+    moved = balanced * _imbalance(np.where(core, a, 0))[:, None]
     if vectors:
         [v] = rest
         if not (np.abs(lengths(v, -2) - 1) <= slack).all():
@@ -33,6 +33,22 @@ def check_eig(result: list[Array], x: Array, vectors: bool, *, roundoff: float) 
         if not (residual <= moved).all():
             return f"A v is not w v: off by {residual.max():.3g} of the norm of A"
     return _not_the_spectrum(values, a, balanced, moved) or check_not_hidden(result, x)
+
+
+def _core(a: Array) -> Array:
+    """A mask of the submatrix that LAPACK's xGEBAL scales. A triangular matrix has none.
+
+    A row or a column that is zero off the diagonal isolates an eigenvalue. xGEBAL permutes such
+    rows and their columns aside until none is left, and leaves their scales at 1.
+    """
+    core = np.ones(a.shape, bool)
+    links = (a != 0) & ~np.eye(a.shape[-1], dtype=bool)
+    while True:
+        coupled = (links & core).any(-1) & (links & core).any(-2)
+        smaller = coupled[:, :, None] & coupled[:, None, :]
+        if (smaller == core).all():
+            return core
+        core = smaller
 
 
 def _imbalance(a: Array) -> Array:

@@ -175,6 +175,21 @@ def test_the_check_of_eig_rejects_wrong_missing_and_unscaled_pairs():
     assert linalg.check_eig([values * 1.001], x, False, **SINGLE)
 
 
+@LAPACK
+@pytest.mark.parametrize("n", [8, 32])
+@pytest.mark.parametrize("block", [0, 3])
+def test_the_check_of_eig_holds_the_vectors_of_a_permuted_triangle(dtype, n, block):
+    dense, order = matrix(0, (n, n), dtype), np.random.default_rng(0).permutation(n)
+    x, unit = np.triu(dense), {"roundoff": roundoff(dense.dtype)}
+    x[2 : 2 + block, 2 : 2 + block] = dense[:block, :block]
+    x = x[np.ix_(order, order)]
+    values, vectors = scipy.linalg.eig(x)
+    assert linalg.check_eig([values, vectors], x, True, **unit) is None
+    off = vectors + 1e5 * unit["roundoff"] * matrix(1, (n, n), dtype)
+    problem = linalg.check_eig([values, off / np.linalg.norm(off, axis=0)], x, True, **unit)
+    assert "A v is not w v" in problem
+
+
 @pytest.mark.parametrize(("flaw", "dtype"), [*itertools.product([np.inf, np.nan], ["f4", "c8"])])
 def test_a_matrix_that_is_not_finite_has_no_finite_spectrum_and_spoils_no_other(flaw, dtype):
     x = np.array([[[flaw, -flaw], [-flaw, 1]], [[2, 0], [0, 2]]], dtype)
