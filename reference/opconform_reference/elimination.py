@@ -167,14 +167,17 @@ def cholesky(x: Array, upper: bool = False) -> Answer:
     The factor is exact for x + E with |E| <= (n + 1) u |L| |L|', in any order of sums (Theorem
     10.3). To first order E moves it by L times the lower triangle of inv(L) E inv(L)'; twice that
     covers the rest. That product is bounded by element, and by norm at a unit diagonal.
+
+    A matrix that is not positive definite has any result, and the call may then be refused.
     """
     triangle = np.tril(x) if x.ndim > 1 else x
     a, broken = matrices(triangle, square=True)
     n = a.shape[-1]
     try:
         factor = np.linalg.cholesky(np.where(broken[..., None, None], np.eye(n), a))
-    except np.linalg.LinAlgError:
-        return bounded(a, np.zeros(()), x.dtype, np.ones((), bool))
+    except np.linalg.LinAlgError:  # it does not say for which matrices
+        broken = broken | np.vectorize(_has_no_factor, signature="(n,n)->()")(a)
+        factor = np.linalg.cholesky(np.where(broken[..., None, None], np.eye(n), a))
     size, gain, scales = np.abs(factor), np.abs(np.linalg.inv(factor.mT)).mT, lengths(factor, -1)
     growth, rows = gain @ size, lengths(gain * scales[..., None, :], -1)[..., None]
     by_norm = norm_of_sizes(size / scales[..., None])[..., None, None] ** 2 * rows * rows.mT
@@ -186,3 +189,11 @@ def cholesky(x: Array, upper: bool = False) -> Answer:
     if upper:
         factor, error, nan = adjoint_of(factor), error.mT, nan.mT
     return with_nan(bounded(factor, error, x.dtype, undefined[..., None, None]), nan)
+
+
+def _has_no_factor(matrix: Array) -> bool:
+    try:
+        np.linalg.cholesky(matrix)
+    except np.linalg.LinAlgError:
+        return True
+    return False

@@ -190,6 +190,17 @@ def test_the_check_of_eig_holds_the_vectors_of_a_permuted_triangle(dtype, n, blo
     assert "A v is not w v" in problem
 
 
+@pytest.mark.parametrize("upper", [False, True])
+def test_a_matrix_with_no_cholesky_factor_masks_no_other(upper):
+    x = np.float32([[[1, 2], [2, 1]], [[4, 2], [2, 10]]])
+    answer, factor = linalg.cholesky(x, upper), np.array([[2, 0], [1, 3]])
+    assert answer.may_raise
+    assert answer.undefined.reshape(2, 4).tolist() == [[True] * 4, [False] * 4]
+    assert answer.value[1].tolist() == (factor.T if upper else factor).tolist()
+    assert answer.error[1].max() < 1e-4
+    assert linalg.cholesky(x[0], upper).undefined.all()
+
+
 @pytest.mark.parametrize(("flaw", "dtype"), [*itertools.product([np.inf, np.nan], ["f4", "c8"])])
 def test_a_matrix_that_is_not_finite_has_no_finite_spectrum_and_spoils_no_other(flaw, dtype):
     x = np.array([[[flaw, -flaw], [-flaw, 1]], [[2, 0], [0, 2]]], dtype)
