@@ -4,7 +4,7 @@ import numpy as np
 
 from opconform_reference.answer import Answer, Array
 from opconform_reference.matrix_results import check_not_hidden, finite_ones
-from opconform_reference.precision import finite_size, float_format, widen
+from opconform_reference.precision import finite_size, float_format
 from opconform_reference.stability import Elimination, matrices
 
 
@@ -17,6 +17,7 @@ def lu(x: Array, layout: str = "swaps", wide_indices: bool = False) -> tuple[Ans
     """
     a, broken = matrices(x)
     packed, swaps = eliminated(a)
+    overflowed = _may_overflow(packed, float_format(x.dtype).largest)[..., None, None]
     packed[broken] = np.nan
     order, k = _order(swaps, a.shape[-2]), swaps.shape[-1]
     # While the pivots stay, the factors move by about the relative error of a solution.
@@ -25,7 +26,6 @@ def lu(x: Array, layout: str = "swaps", wide_indices: bool = False) -> tuple[Ans
     ).spread()
     of_lower = np.minimum(spread, 1)[..., None, None]
     of_upper = of_lower * np.abs(a).max((-2, -1), keepdims=True, initial=0)
-    overflowed = np.asarray(finite_size(packed).max(initial=0) > float_format(x.dtype).largest / 2)
     if layout == "matrices":
         p = (np.arange(a.shape[-2])[:, None] == order[..., None, :]).astype(float)
         factors = zip((p, *_unpacked(packed)), (None, of_lower, of_upper), strict=True)
@@ -33,7 +33,8 @@ def lu(x: Array, layout: str = "swaps", wide_indices: bool = False) -> tuple[Ans
     error = np.where(np.tri(a.shape[-2], a.shape[-1], -1, dtype=bool), of_lower, of_upper)
     rows = (swaps if layout == "swaps" else order).astype(np.int64 if wide_indices else np.int32)
     may_raise = not (spread < 0.5).all()
-    return Answer(packed, error, overflowed, may_raise=may_raise), Answer(rows, None, overflowed)
+    pivots = Answer(rows, undefined=overflowed[..., 0])
+    return Answer(packed, error, overflowed, may_raise=may_raise), pivots
 
 
 def eliminated(a: Array) -> tuple[Array, Array]:
@@ -45,10 +46,15 @@ def eliminated(a: Array) -> tuple[Array, Array]:
         swaps[:, j] = row = j + np.abs(work[:, j:, j]).argmax(-1)
         work[each, row], work[:, j] = work[:, j].copy(), work[each, row]
         # NumPy's complex division overflows for a subnormal pivot, unless it has a wider range.
-        pivot = widen(work[:, j, j, None])
+        pivot = work[:, j, j, None].astype(np.result_type(a, np.longdouble))
         work[:, j + 1 :, j] = work[:, j + 1 :, j] / np.where(pivot == 0, 1, pivot)
         work[:, j + 1 :, j + 1 :] -= work[:, j + 1 :, j, None] * work[:, j, None, j + 1 :]
     return work.reshape(a.shape), swaps.reshape(*batch, k)
+
+
+def _may_overflow(packed: Array, largest: float) -> Array:
+    """Which matrices have factors so large that an elimination may leave the range."""
+    return np.asarray((finite_size(packed) > largest / 2).any((-2, -1)))
 
 
 def check_lu(
@@ -57,9 +63,12 @@ def check_lu(
     """|P' A - L U| <= k u |L| |U|, in any order of elimination.
 
     That is Theorem 9.3 of Higham, "Accuracy and Stability of Numerical Algorithms". Halves are
-    eliminated in float32, and then both factors are rounded.
+    eliminated in float32, and then both factors are rounded. A matrix whose elimination may
+    overflow has any result.
     """
     a, *parts = finite_ones(x, result)
+    defined = ~_may_overflow(eliminated(a)[0], float(np.finfo(x.dtype).max))
+    a, *parts = (each[defined] for each in (a, *parts))
     m, k, is_complex = a.shape[-2], min(a.shape[-2:]), a.dtype.kind == "c"
     if layout == "matrices":
         p, lower, upper = parts

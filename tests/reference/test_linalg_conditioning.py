@@ -145,6 +145,22 @@ def test_the_check_of_lu_admits_lapack_and_rejects_a_factor_that_is_slightly_off
         assert all(map(is_near, ours, theirs))
 
 
+@LAPACK
+@pytest.mark.parametrize("layout", ["swaps", "matrices"])
+def test_a_matrix_whose_lu_overflows_masks_no_other(dtype, layout):
+    x, unit = matrix(0, (2, 2, 2), dtype), {"roundoff": roundoff(DTYPES[dtype])}
+    x[0] = np.array([[0.75, 0.75], [-0.75, 0.75]]) * np.finfo(dtype).max
+    for answer in linalg.lu(x, layout):
+        masked = np.broadcast_to(answer.undefined, answer.value.shape)
+        assert masked[0].all()
+        assert not masked[1].any()
+    factorise = scipy.linalg.lu_factor if layout == "swaps" else scipy.linalg.lu
+    result = [np.stack(each) for each in zip(*map(factorise, x), strict=True)]
+    assert linalg.check_lu(result, x, layout, False, **unit) is None
+    result[0 if layout == "swaps" else 2][1] *= 1.001
+    assert "is off by" in linalg.check_lu(result, x, layout, False, **unit)
+
+
 def test_the_check_of_lu_wants_the_largest_pivot():
     x = np.array([[1, 2], [4, 4]], np.float32)
     unpivoted = [np.array([[1, 2], [4, -4]]), np.arange(2)]
