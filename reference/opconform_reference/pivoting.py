@@ -4,7 +4,7 @@ import numpy as np
 
 from opconform_reference.answer import Answer, Array
 from opconform_reference.matrix_results import check_not_hidden, finite_ones
-from opconform_reference.precision import finite_size, float_format
+from opconform_reference.precision import float_format
 from opconform_reference.stability import Elimination, matrices
 
 
@@ -54,7 +54,7 @@ def eliminated(a: Array) -> tuple[Array, Array]:
 
 def _may_overflow(packed: Array, largest: float) -> Array:
     """Which matrices have factors so large that an elimination may leave the range."""
-    return np.asarray((finite_size(packed) > largest / 2).any((-2, -1)))
+    return np.asarray(~(np.abs(packed) <= largest / 2).all((-2, -1)))
 
 
 def check_lu(
@@ -86,7 +86,8 @@ def check_lu(
         return "the rows are not permuted"
     steps = 2 * (k + 2) * (min(roundoff, 2.0**-24) + 2.0**-53) * (1 + is_complex) + 2 * roundoff
     tiny = float(np.finfo(x.dtype).smallest_normal)
-    allowed = steps * np.abs(lower) @ np.abs(upper) + tiny * (k + np.abs(upper).sum(-2)[:, None])
+    flushed = tiny * k + (tiny * np.abs(upper)).sum(-2)[:, None]
+    allowed = steps * np.abs(lower) @ np.abs(upper) + flushed
     residual = np.abs(np.take_along_axis(a, order[..., None], -2) - lower @ upper)
     if (wrong := ~(residual <= allowed) | ~np.isfinite(allowed)).any():
         return f"P @ L @ U is off by {residual[wrong][0]:.3g}, past {allowed[wrong][0]:.3g}"

@@ -161,6 +161,16 @@ def test_a_matrix_whose_lu_overflows_masks_no_other(dtype, layout):
     assert "is off by" in linalg.check_lu(result, x, layout, False, **unit)
 
 
+@pytest.mark.parametrize(
+    ("shares", "undefined"),
+    [([[0.4, 0.4], [-0.4, 0.9]], True), (np.triu(np.full((3, 3), 0.4)), False)],
+)
+def test_the_check_of_lu_admits_lapack_at_the_end_of_the_range_of_float64(shares, undefined):
+    x = np.array(shares) * np.finfo(float).max
+    assert linalg.lu(x)[0].undefined.all() == undefined
+    assert linalg.check_lu(scipy.linalg.lu_factor(x), x, "swaps", False, roundoff=2.0**-53) is None
+
+
 def test_the_check_of_lu_wants_the_largest_pivot():
     x = np.array([[1, 2], [4, 4]], np.float32)
     unpivoted = [np.array([[1, 2], [4, -4]]), np.arange(2)]
