@@ -187,6 +187,7 @@ def check_top_k(
     """Say how the result breaks the definition, if it does.
 
     No standard ranks NaN, so NaNs may be taken or left. The numbers taken must be the best ones.
+    With ``stable`` the lower index wins a tie, whether or not the result is ``ordered``.
     """
     x, values, indices = (np.moveaxis(array, axis, -1) for array in (x, *result))
     if ((indices < 0) | (indices >= x.shape[-1])).any():
@@ -209,4 +210,8 @@ def check_top_k(
         return "the values are not the top k" + (" in order" if ordered else "")
     if stable and ordered and (numbers_first != best)[numbers].any():
         return "of two equal values, the one with the higher index comes first"
+    if stable and not ordered:
+        chosen, due = (np.sort(np.where(numbers, each, -1)) for each in (numbers_first, best))
+        if (chosen != due).any():
+            return "of two equal values, the one with the higher index is taken"
     return None

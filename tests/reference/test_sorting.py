@@ -133,6 +133,17 @@ def test_the_top_k_must_keep_the_sign_of_a_zero():
     assert sorting.check_top_k([np.array([0.0]), index], x, 1)
 
 
+@pytest.mark.parametrize(
+    ("indices", "lowest"),
+    [([0], True), ([1], False), ([1, 0], True), ([0, 3], False), ([2, 0], True), ([2, 1], False)],
+)
+def test_a_stable_top_k_takes_the_lowest_indices_in_any_order(indices, lowest):
+    x, k = np.array([1, 1, NAN, 1]), len(indices)
+    result = [x[indices], np.array(indices)]
+    assert sorting.check_top_k(result, x, k, ordered=False) is None
+    assert (sorting.check_top_k(result, x, k, ordered=False, stable=True) is None) == lowest
+
+
 def test_nans_that_count_as_equal_are_merged_as_in_numpy():
     x = np.array([NAN, 1, NAN, 1, 2])
     wanted = np.unique(x, True, True, True, equal_nan=True)
