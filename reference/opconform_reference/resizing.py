@@ -35,6 +35,11 @@ class _Sampling:
         """How far four roundings in ``dtype`` can move a position."""
         return 0.0 if self.exact else 4 * roundoff(dtype) * (self.length + 1)
 
+    def copies(self, antialias: bool) -> bool:
+        """Whether each weight is 0 or 1, however the positions are computed."""
+        widened = antialias and self.scale < 1
+        return self.exact and not widened and bool((self.positions % 1 == 0).all())
+
     def outside(self, direction: int) -> Array:
         """Which positions are past the ends if rounding moves them outwards (1) or inwards (-1)."""
         drift = np.full(self.positions.shape, self.drift(_FLOAT32))
@@ -61,12 +66,12 @@ def resize(
 ) -> Answer:
     """Resample all axes but the first two. ``dtype`` is that of weights and result, if not x's."""
     lengths, dtype = x.shape[2:], x.dtype if dtype is None else dtype
+    rounded_to = None
     if mode != "nearest" and not is_float(x.dtype):
         if mode != "linear" or x.dtype.kind not in "iu" or x.itemsize > 1:
             raise ValueError("beside floats, only 8-bit images are filtered, and only linearly")
-        given = sizes, scales, mode, coordinates, nearest, cubic_a, exclude_outside, antialias, roi
-        real = resize(x.astype(_FLOAT32), *given, aspect, extrapolation)
-        return real if is_float(dtype) else _whole(real, dtype)
+        rounded_to = None if is_float(dtype) else dtype
+        x, dtype = x.astype(_FLOAT32), _FLOAT32
     spans = [roi[axis :: len(lengths)] if roi else (0.0, 1.0) for axis in range(len(lengths))]
     kernel = Filter(cubic_a if mode == "cubic" else None)
 
@@ -78,7 +83,12 @@ def resize(
         else:
             pairs = [_weights(axis, kernel, antialias, exclude_outside, dtype) for axis in axes]
             answer = interpolate(_filtered, x, [w for w, _ in pairs], [e for _, e in pairs], dtype)
-        return _extrapolated(answer, axes, extrapolation) if roi else answer
+        answer = _extrapolated(answer, axes, extrapolation) if roi else answer
+        if rounded_to is None:
+            return answer
+        # The ends of a region, and the value outside it, may be rounded at any scale.
+        passes = len(axes) if roi else sum(not axis.copies(antialias) for axis in axes)
+        return _whole(answer, rounded_to, passes)
 
     def ratios(sizes: Sequence[int]) -> list[float]:
         return [size / length for size, length in zip(sizes, lengths, strict=True)]
@@ -92,26 +102,28 @@ def resize(
     if aspect == "stretch":
         return to(sizes, ratios(sizes))
     if 0 in lengths:  # it has no aspect ratio
-        return Answer(x[:, :, *[slice(0)] * len(lengths)], np.zeros(()))
+        return Answer(np.asarray(x[:, :, *[slice(0)] * len(lengths)], rounded_to), np.zeros(()))
     common = (min if aspect == "not_larger" else max)(ratios(sizes))
     fitted = [math.floor(common * length + 0.5) for length in lengths]
     # The text defines "scale" twice: as this common one, and as the ratio of an axis's lengths.
     return either(to(fitted, [common] * len(fitted)), to(fitted, ratios(fitted)))
 
 
-def _whole(real: Answer, dtype: DType) -> Answer:
+def _whole(real: Answer, dtype: DType, passes: int) -> Answer:
     """The integers that a filtered image may have.
 
-    No standard says how they are rounded. So the pass along each axis may round its results either
-    way, and by that move them by up to 1.
+    No standard says how they are rounded. So each of the ``passes``, one for each axis that mixes
+    pixels, may round its results either way, and by that move them by up to 1. Its weights may also
+    have only ten bits, as in ONNX Runtime's NhwcUpsampleBilinearInteger, which adds 255 / 1024.
+    Such a kernel rounds only once, so the whole stays within 1 for each axis of the image.
     """
     assert real.error is not None
-    passes, ends = real.value.ndim - 2, np.iinfo(dtype)
-    reach = passes + real.error
+    rank, ends = real.value.ndim - 2, np.iinfo(dtype)
+    reach = min(passes * (1 + 255 / 1024), rank) + real.error
     options = [
         np.clip(np.rint(value) + step, np.ceil(value - reach), np.floor(value + reach))
         for value in (real.value, *real.also)
-        for step in sorted(range(-passes, passes + 1), key=abs)
+        for step in sorted(range(-rank, rank + 1), key=abs)
     ]
     value, *also = (np.clip(each, ends.min, ends.max).astype(dtype) for each in options)
     return Answer(value, also=tuple(also))

@@ -78,7 +78,8 @@ accuracy:
   - when: mode == "nearest"
     exact: Either neighbour is right where rounding can move a position across a tie.
   - bound: Four roundings of each position, the rounding of each weight, and that of their sums.
-      No standard says how an 8-bit pixel is rounded, so each axis may move it by 1.
+      No standard says how an 8-bit pixel is rounded, so each axis that mixes pixels may move it by 1,
+      and by a quarter more for fixed-point weights, but in all by no more than 1 for each axis.
 bindings:
   torch:
     - when: aspect != "stretch" or x.ndim != 4 and (mode == "cubic" or antialias)

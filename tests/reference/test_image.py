@@ -136,3 +136,35 @@ def test_a_filtered_byte_may_be_rounded_either_way_and_no_further():
     answer = resize(np.uint8([[[0, 255]]]), [4], mode="linear")
     accepted = np.stack([answer.value, *answer.also]).reshape(-1, 4).T
     assert list(map(set, accepted.tolist())) == [{0, 1}, {63, 64}, {191, 192}, {254, 255}]
+
+
+def accepted_bytes(answer):
+    return np.stack([answer.value, *answer.also]).astype(int)
+
+
+@pytest.mark.parametrize("antialias", [False, True])
+def test_bytes_that_keep_their_size_are_exact(antialias):
+    x = np.uint8([[[[0, 100, 255], [7, 50, 200]]]])
+    assert (accepted_bytes(resize(x, [2, 3], mode="linear", antialias=antialias)) == x).all()
+
+
+@pytest.mark.parametrize(
+    ("sizes", "options", "reach"),
+    [
+        ([6, 12], {}, 1),
+        ([12, 12], {}, 2),
+        ([3, 3], {"coordinates": "asymmetric"}, 0),
+        ([3, 3], {"coordinates": "asymmetric", "antialias": True}, 2),
+        ([6, 2], {}, 1),  # the positions are whole, but a third is rounded on the way to them
+    ],
+)
+def test_only_an_axis_that_may_mix_bytes_may_move_them(sizes, options, reach):
+    answer = resize(np.full((1, 1, 6, 6), 100, np.uint8), sizes, mode="linear", **options)
+    assert set(accepted_bytes(answer).flat) == set(range(100 - reach, 101 + reach))
+
+
+def test_bytes_may_be_filtered_with_weights_of_ten_bits_and_truncated():
+    answer = resize(np.uint8([[[[0, 255]]]]), [1, 300], mode="linear", coordinates="align_corners")
+    fixed_point = np.arange(300) * 1024 // 299 * 255 // 1024
+    assert (np.arange(300) / 299 * 255 - fixed_point).max() > 1.1
+    assert (accepted_bytes(answer) == fixed_point).any(0).all()
