@@ -15,6 +15,7 @@ from opconform_reference.precision import (
     is_float,
     is_inexact,
     roundoff,
+    underflow,
     widen,
 )
 from opconform_reference.reduced_axes import (
@@ -78,7 +79,11 @@ def sum_of_squares(
         return total
     # No term is negative, so a partial sum overflows only if the whole does. A halved sum is held
     # to its value even then, since the terms can be halved first.
-    return Answer(total.value / 2 if halved else total.value, total.error)
+    if not halved:
+        return Answer(total.value, total.error)
+    # Halving scales the roundings, but a halved term may lose as much to underflow as a whole one.
+    error = total.error / 2 + count_over(x, axes) * underflow(x.dtype)
+    return Answer(total.value / 2, np.minimum(error, total.error))
 
 
 def mean(

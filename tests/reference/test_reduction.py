@@ -278,3 +278,18 @@ def test_differences_may_be_rounded_at_every_step(dtype, n):
     answer = reduction.diff(x, 0, n, before)
     assert within(answer, np.diff(np.concatenate([before, x]), n, 0)).all()
     assert n > 6 or within(answer, np.diff(np.concatenate([x, before]), n, 0)).mean() < 0.1
+
+
+@FLOATS
+def test_a_halved_sum_of_squares_has_half_the_error(dtype):
+    x = normal(0, (20,), dtype)
+    whole, halved = (reduction.sum_of_squares(x, halved=each) for each in (False, True))
+    half = x.dtype.type(0.5)
+    assert within(halved, np.cumsum(x * x * half)[-1])
+    assert within(halved, np.cumsum(x * x)[-1] * half)
+    assert halved.error < 0.51 * whole.error
+
+
+def test_a_halved_square_may_be_flushed():
+    x = np.full(20, np.sqrt(1.9 * 2.0**-126), np.float32)
+    assert within(reduction.sum_of_squares(x, halved=True), np.float32(0))
