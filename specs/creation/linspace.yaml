@@ -27,6 +27,7 @@ require:
 domain:
   - stop.ndim <= start.ndim
   - to is None or all(((end >= 0) & (end % 1 == 0)).all() for end in (start, stop))
+  - to is None or max(float(start.max(initial=0)), float(stop.max(initial=0)) - (not endpoint)) <= np.iinfo(to).max
 returns: to
 accuracy:
   bound: Six roundings at the size of the ends, which covers every usual formula. The ends are exact.

@@ -101,6 +101,23 @@ def test_values_that_the_generator_merely_does_not_draw_are_taken(catalogue, op,
     assert repr({name: arguments[name] for name in given}) == repr(given)
 
 
+@pytest.mark.parametrize(
+    ("to", "endpoint", "fitting", "too_large"),
+    [("int8", True, 127, 128), ("uint8", False, 256, 257), ("int32", True, 2**31 - 128, 2**31)],
+)
+def test_linspace_takes_only_ends_whose_numbers_fit(catalogue, to, endpoint, fitting, too_large):
+    def case(start, stop):
+        ends = {"start": np.array(start, "f4"), "stop": np.array(stop, "f4")}
+        return case_of(
+            catalogue.spec("linspace"), ends | {"num": 3, "endpoint": endpoint, "to": np.dtype(to)}
+        )
+
+    assert case(0, fitting).arguments["stop"] == fitting
+    for ends in (0, too_large), (too_large, 0):
+        with pytest.raises(UsageError, match=r"must satisfy .*iinfo"):
+            case(*ends)
+
+
 @pytest.mark.parametrize("indices", [range(4), *long(range(4, 60))])
 def test_every_op_takes_the_arguments_that_its_generator_draws(catalogue, indices):
     for spec in map(catalogue.spec, catalogue.ops):
