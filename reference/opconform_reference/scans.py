@@ -84,18 +84,15 @@ def logcumsumexp(
     exclusive: bool = False,
     *,
     finite_identity: bool = False,
-    stepwise: bool = False,
 ) -> Answer:
     """log(cumulative_sum(exp(x))). With ``finite_identity`` the lowest number may stand for -inf.
 
     The bound admits a scan of log(exp(a) + exp(b)) in any order. A step rounds its result and errs
     by 10u besides, with exp and log off by 3 ulp. An earlier error counts by its share of the sum.
-    ``stepwise`` is for a framework that documents storing each operation in half precision.
     """
     value = _running(np.logaddexp, axis, reverse, exclusive)(widen(x))
     unit = roundoff(accumulator(x.dtype)) + roundoff(value.dtype)
-    stored = roundoff(x.dtype) if stepwise and is_half(x.dtype) else 0
-    step = unit * (finite_size(value) + 10) + stored * (finite_size(value) + 2)
+    step = unit * (finite_size(value) + 10)
     error = _counts(x, axis, reverse, exclusive) * step
     if is_half(x.dtype):  # rounded twice, as a sum is
         error = error + 2 * roundoff(x.dtype) * finite_size(value)
