@@ -2,7 +2,8 @@
 
 A message is the exception's type, a colon and its text. The patterns see it without the
 boilerplate. They start with the type, and the words must open the text, so that a defect whose
-message merely contains them stays a defect. A test draws each from the real framework.
+message merely contains them stays a defect. A test draws each limit of a plain call from the real
+framework, except those of Caffe2 and of GPUs.
 """
 
 from collections.abc import Mapping
@@ -49,7 +50,7 @@ TENSORFLOW = _of_tensorflow(
             r"No WhereOp available for",
         ),
         "TypeError": (
-            # With two dtypes, this rejects an invalid call.
+            # Only where both have one dtype. With two, these words reject an invalid call.
             r"The `real` and `imag` components have incorrect types: (\w+) \1\.",
             r"tf\.math\.round does not support complex dtypes",
             _NOT_LISTED,
@@ -111,7 +112,7 @@ _TORCH_LIMITS = (
     r"Unsupported input type encountered for",
     r"[\w.]+: Low precision dtypes not supported",
     r"[\w.]+: Expected a floating point or complex tensor as input",
-    # With one of the dtypes that it lists, this rejects a tensor of too few dimensions.
+    # Only for a dtype that it lacks. With another, these words reject a tensor of too few axes.
     r"linalg\.pinv\((?!(?:Complex)?(?:Float|Double)\b).*\): expected a tensor with 2 or more",
     r"Unsupported dtype (?:Half|BFloat16)",
     r"Expected both inputs to be Half, Float or Double tensors but got (\w+) and \1\b",
@@ -158,13 +159,13 @@ TORCH_COMPILE = (
         {
             "Unsupported": (
                 r"Call to `torch\._dynamo\.graph_break\(\)`",
-                # The last is for the same limits of fake tensors, where the compiler meets them.
+                # "Backend compiler exception" is a limit of fake tensors that the compiler meets.
                 r"(?:Data dependent operator|Data-dependent branching|Dynamic shape operator"
                 r"|Attempted to use \S+ with data-dependent output shape"
                 r"|Operator does not support running with fake tensors|Backend compiler exception)",
                 r"NotImplementedError/UnsupportedFakeTensorException when running FX node\n.*: got "
                 r"(?:UnsupportedFakeTensorException\(|NotImplementedError\('could not find kernel)",
-                # So do these of its graph_break_hints.py, unless it suspects an error too.
+                # Two hints of graph_break_hints.py mark a limit, unless another suspects an error.
                 r"(?s:(?!.*Hint: (?:Your code may result in an error|This is likely to be a Dyn))"
                 r".*\n  Hint: (?:This graph break is fundamental|It may be possible to write Dyn))",
             )
@@ -361,7 +362,7 @@ NO_SUCH_FORM = _opening(
         r"ConcretizationTypeError|Tracer\w+ConversionError|NonConcreteBooleanIndexError": ("",),
         "InternalTorchDynamoError": (r"NotImplementedError: Cannot access storage of Batched",),
         "RuntimeError": (r"int_mm_out_cpu: Expected result to be contiguous",),
-        # The rows of some step differ in shape, which tf.vectorized_map rules out (see below).
+        # The rows of some step differ in shape, which tf.vectorized_map rules out.
         "InvalidArgumentError": (r"PartialTensorShape: Incompatible shapes during merge",),
         "TypeError": (
             r"\S+ got an unexpected keyword argument '(?:out|inplace)'",
@@ -379,7 +380,7 @@ SELDOM_MAPPED = {
         *("tf.signal.hamming_window", "tf.signal.hann_window"),
     }
 }
-# Where any refusal is allowed, this is still none: the framework reports a fault of its own.
+# A failed internal assertion. It is a defect even in a form that a framework may refuse.
 OWN_SLIP = r"INTERNAL ASSERT FAILED"
 
 TENSORFLOW_BOILERPLATE = (
@@ -450,7 +451,7 @@ NO_MEMORY = (
     r"Thread creation failed|creation via pthread_create\(\) failed|pthread_create (?:has )?failed",
     r"can't start new thread|std::system_error'\s+what\(\): +Resource temporarily unavailable",
 )
-# A kernel on a GPU has left its memory, for which a process on the CPU would have died.
+# An illegal access or instruction in a kernel on a GPU. On the CPU the process would have died.
 DEVICE_FAULTS = (
     r"an illegal (?:memory access|instruction) was encountered|misaligned address",
     r"CUDA_ERROR_(?:ILLEGAL_ADDRESS|ILLEGAL_INSTRUCTION|MISALIGNED_ADDRESS)",

@@ -29,7 +29,7 @@ differences:
     reason: The function body multiplies minus infinity by 0.
     docs: https://onnx.ai/onnx/operators/onnx__Gelu.html
     also: np.where(x == -np.inf, np.nan, standard)
-conventions:   # not of those whose kernels give NaN for plus infinity too
+conventions:   # a framework whose kernel gives NaN for plus infinity too is not listed
   - frameworks: [tensorflow, jax, litert]
     kind: value
     trigger: inf

@@ -13,7 +13,7 @@ draw:
       x.shape if axis is None else replaced(x.shape, axis, x.shape[axis] + more)
   steps: {tensor: int32, shape: [], between: [0, 3], opaque: true}
   capped: {flag: false, weights: [3, 1], trigger: true}
-  # With none the shapes would be known, but TensorFlow's binding declares that they vary.
+  # Unequal shapes get no cap of 0: the results' shapes would be known, but TensorFlow's binding declares that they vary.
   most: {int: [int(shapes != "same"), 4], when: capped}
   counted: {flag: true, when: most is None, else: false, form: true}   # with no condition, in ONNX
 require:

@@ -2,7 +2,7 @@
 takes: [x]
 gives: [where]
 draw:
-  where_turn: {int: [0, 8]}   # only JAX takes a mask, so few cases have one
+  where_turn: {int: [0, 8]}   # only JAX's bindings take a mask, so few cases have one
   masked: {flag: false, when: "where_turn in (1, 2)", else: false, trigger: true}
   mask_for: {choice: [each, columns, rows], when: masked, trigger: false}
   where:

@@ -1,4 +1,4 @@
-# A form: channels last in the memory of torch, and channels first in Keras.
+# A form: a framework's other layout, such as channels last in torch's memory and channels first in Keras.
 takes: []
 gives: [other_layout]
 draw:

@@ -1,4 +1,4 @@
-# Pooling windows over `rank` axes of up to `longest`. Padding is a value if `count_include_pad`.
+# Pooling windows over `rank` axes of up to `longest`. Padding counts as elements if `count_include_pad`.
 # It may be negative, and so crop the image, if `may_be_negative`.
 takes: [count_include_pad, may_be_negative, rank, longest]
 defaults: {may_be_negative: {let: false}}

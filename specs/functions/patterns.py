@@ -90,7 +90,7 @@ def hermitian(x: Array) -> Array:
 def structured(x: Array, structure: str) -> Array:
     """Give the matrices a structure, such as diagonal or triangular.
 
-    A pattern for which a factorisation may have a branch, or a closed formula may cancel.
+    Each is one for which a factorisation may have a branch, or a closed formula may cancel.
     """
     if structure in _MAKERS:
         return _MAKERS[structure](x) if x.size else x

@@ -2,7 +2,7 @@ format: 1
 op: grouped_query_attention
 summary: Attention of new tokens over a cache of keys and values. It gives the outputs and the new cache.
 draw:
-  # The first is ONNX Runtime's, and has every option. The second is the standard's.
+  # Attention is the standard's, and the others are ONNX Runtime's. Only the first has every option.
   operator:
     choice: [GroupQueryAttention, Attention, MultiHeadAttention]
     weights: [5, 1, 1]

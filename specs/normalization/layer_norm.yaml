@@ -15,7 +15,7 @@ draw:
   scale: {tensor: stored, shape: weights, when: not unscaled}
   bias: {tensor: stored, shape: weights, optional: true}
   small-epsilon: {gives: [epsilon]}
-require:   # nothing has no mean
+require:   # an empty set has no mean
   - prod(x.shape[axis:]) > 0
 terms: prod(x.shape[axis:])
 domain:

@@ -15,7 +15,7 @@ draw:
   epsilon:   # a power of two, which is exact in the float32 attribute of ONNX
     let: 2.0**(power if guard == "small" else -40 if guard == "tiny" else -52 if x.dtype == "float64" else -23)
   wide_stash: {flag: false, form: true, when: x.dtype == "float64", else: false}
-require:   # nothing has no mean
+require:   # an empty set has no mean
   - prod(x.shape[axis:]) > 0
 terms: prod(x.shape[axis:])
 domain:

@@ -4,7 +4,7 @@ summary: The mean over all axes after batch and channel, which keep a length of 
 draw:
   x: {tensor: float, rank: [3, 6]}
   adaptive: {flag: false, form: true}
-require:   # nothing has no mean
+require:   # an empty set has no mean
   - all(x.shape[1:])
 terms: prod(x.shape[2:])
 accuracy:

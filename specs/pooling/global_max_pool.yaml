@@ -4,7 +4,7 @@ summary: The maximum over all axes after batch and channel, which keep a length 
 draw:
   x: {tensor: float, rank: [3, 6]}
   other-layout: {gives: [other_layout]}
-require:   # nothing has no maximum
+require:   # an empty set has no maximum
   - all(x.shape[1:])
 accuracy: exact
 gradient: {picks: true}
@@ -16,8 +16,8 @@ bindings:
       call: F.adaptive_max_pool2d(x.contiguous(memory_format=torch.channels_last) if other_layout else x, 1)
     - when: x.ndim == 5
       call: F.adaptive_max_pool3d(x.contiguous(memory_format=torch.channels_last_3d) if other_layout else x, 1)
-    - absent: Pooling spans at most three axes.   # adaptive_max_pool in native_functions.yaml
-  # python/ops/nn_ops.py and gen_nn_ops.py have none. Its windows are checked as max_pool2d, and reduce_max as max.
+    - absent: Pooling spans at most three axes.
+  # tf.nn.max_pool2d is checked as max_pool2d, and tf.math.reduce_max as max.
   tensorflow: {absent: "Global pooling is a Keras layer, not a TensorFlow op."}
   onnx: GlobalMaxPool(x)
   keras:
@@ -42,6 +42,6 @@ bindings:
           [0, 4, 1, 2, 3])
     - when: x.ndim == 5
       call: keras.layers.GlobalMaxPooling3D("channels_first", keepdims=True, dtype=x.dtype)(x)
-    - absent: Pooling spans at most three axes.   # the exports of keras.layers
-  # jax.nn and jax.lax export no pooling. reduce_window is checked as max_pool2d.
+    - absent: Pooling spans at most three axes.
+  # lax.reduce_window is checked as max_pool2d, and jnp.max as max.
   jax: {absent: JAX has the maximum and no pooling by it.}

@@ -6,7 +6,7 @@ draw:
   signed: {flag: false, weights: [4, 1], trigger: true}
   to: {let: 'dtype("int8" if signed else "uint8")', default: dtype("uint8")}
   reduce_range: {flag: false, weights: [4, 1]}
-require:   # nothing has no range
+require:   # an empty set has no range
   - x.size > 0
 returns: '[to, x.dtype, to]'
 accuracy:

@@ -11,7 +11,7 @@ draw:
   keepdims: {flag: false}
   last: {flag: false, weights: [4, 1]}
   spelling: {choice: [usual, other], weights: [2, 1], form: true}
-require:   # nothing has no minimum
+require:   # an empty set has no minimum
   - np.size(x, axis) > 0
 terms: reduced(x, axis)
 accuracy: exact

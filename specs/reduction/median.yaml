@@ -4,7 +4,7 @@ summary: The middle element over some axes, or half way between the two, and NaN
 draw:
   x: {tensor: real, mostly: float}
   reduced-axes: {takes: [x], gives: [axis, keepdims]}
-require:   # nothing has no median
+require:   # an empty set has no median
   - x.size > 0 or axis is not None and all(x.shape[a] for a in np.ravel(axis))
 accuracy:
   bound: >-

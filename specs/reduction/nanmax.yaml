@@ -12,7 +12,7 @@ draw:
   reduced-axes: {takes: [x], gives: [axis, keepdims]}
   chosen-elements: {takes: [x], gives: [where]}
   initial-value: {takes: [x, where], gives: [initial]}
-require:   # nothing has no maximum
+require:   # an empty set has no maximum
   - initial is not None or where is None and reduced(x, axis) > 0
 terms: reduced(x, axis)
 accuracy: exact

@@ -26,7 +26,7 @@ draw:
   weights: {tensor: int32, shape: x.shape, between: [1, 3], when: method == "inverted_cdf", optional: true}
   as_number: {flag: false, when: not several, else: false, form: true}
 require:
-  - reduced(x, axis) > 0   # nothing has no quantile
+  - reduced(x, axis) > 0   # an empty set has no quantile
   - x.size * (count or 1) <= 300_000
 domain:
   - ((q >= 0) & (q <= 1)).all()

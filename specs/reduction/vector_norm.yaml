@@ -7,7 +7,7 @@ draw:
   ord: {choice: [2, 1, .inf, -.inf, 0, 3, 0.5, -1, 40], weights: [6, 3, 1, 1, 1, 1, 1, 1, 1]}
   wider-float: {takes: [x], gives: [to]}
   spelling: {choice: [usual, other], weights: [2, 1], form: true}
-require:   # nothing has no extreme
+require:   # an empty set has no extreme
   - ord == 0 or 0 < ord < np.inf or x.size > 0 or axis is not None and all(x.shape[a] for a in np.ravel(axis))
 terms: reduced(x, axis)
 returns: to and np.finfo(to).dtype

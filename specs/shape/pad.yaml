@@ -18,7 +18,7 @@ draw:
     let: >-
       [(not axes or a in axes or a - x.ndim in axes) and not (spatial and a < min(x.ndim - 1, 2))
        for a in range(x.ndim)]
-  most:   # nothing has no edge
+  most:   # an empty axis has no edge
     let: >-
       [min(9 if x.ndim < 3 else 3,
            9 if mode == "constant" else 9 * n if again else max(n - (mode == "reflect"), 0))
