@@ -8,6 +8,7 @@ import pytest
 import opconform
 from driving import ROOT, cli, long, rows
 from opconform.formats.baseline.files import read_baseline
+from opconform.subjects.catalogue import Catalogue
 
 NOTE = "NaN is dropped."
 
@@ -42,6 +43,11 @@ def test_a_stored_finding_replays(stored):
     assert (replayed.exit_code, replayed.recorded) == (1, "value")
 
 
+def test_a_stored_model_replays(stored):
+    replayed = opconform.replay(stored / "model.json")
+    assert (replayed.exit_code, "2 of 2 nodes" in replayed.detail) == (0, True)
+
+
 def test_a_stored_baseline_holds_for_a_run_and_survives_an_update(stored, tmp_path):
     file = stored / "baseline.toml"
     ids = {entry.finding.id for entry in read_baseline(file).entries}
@@ -73,3 +79,15 @@ def test_a_copy_of_a_released_spec_loads_and_its_reference_runs(stored, names):
     shutil.unpack_archive(stored / "specs.zip", stored / "specs")
     files = sorted(stored.glob(f"specs/*/{names}.yaml"))
     assert {each.op for each in opconform.check(files)} == {each.stem for each in files} != set()
+
+
+def test_an_op_keeps_the_arguments_and_rules_that_released_cases_name(stored, catalogue):
+    shutil.unpack_archive(stored / "specs.zip", stored / "specs")
+    files = sorted(stored.glob("specs/*/*.yaml"))
+    released, lost = Catalogue(files), set()
+    for op in (file.stem for file in files):
+        then, now = released.spec(op), catalogue.spec(op)
+        lost |= {(op, name) for name in then.arguments if name not in now.arguments}
+        lost |= {(op, name) for name in then.file.invalid if name not in now.file.invalid}
+    # Each of these needs a row in the changelog.
+    assert lost == {("huber_loss", "smooth_l1")}
