@@ -16,6 +16,9 @@ from opconform.spec.source import Source
 
 KEY = "motifs"
 
+# A # that a quotation mark follows may lie inside a string.
+_COMMENT = re.compile(r"^\s*#.*|#[^\"']*$")
+
 
 def _one_dtype(name: str) -> str:
     if name not in DTYPES:
@@ -116,6 +119,8 @@ class MotifSpec:
     def acted_on(self) -> dict[str, Any]:
         """Its data, without what is only for readers."""
         own = lowered_keys(lowered_keys(lowered_keys(self.source.data)[KEY])[self.name])
+        if self.file.graph:
+            own["graph"] = _without_layout("\n".join(self.file.graph))
         return {key: value for key, value in own.items() if key not in ("summary", "passes")}
 
     def place(self, *trail: str) -> str:
@@ -123,6 +128,14 @@ class MotifSpec:
 
     def error(self, problem: str, *trail: str) -> SpecError:
         return SpecError(f"{self.place(*trail)}: {problem}")
+
+
+def _without_layout(graph: str) -> str:
+    """A graph's text without comments, blank lines and the spaces at the ends of lines."""
+    stripped = (_COMMENT.sub("", line).strip() for line in graph.splitlines())
+    lines = list(filter(None, stripped))
+    # As YAML gives a block of several lines, and a single one.
+    return "\n".join(lines) + ("\n" if lines[1:] else "")
 
 
 def holds_motifs(source: Source) -> bool:

@@ -206,3 +206,16 @@ def test_motifs_are_selected_by_name_by_an_op_or_by_the_ops_of_a_finding(catalog
         selected("zeta")
     with pytest.raises(opconform.UsageError, match="add --check graphs"):
         catalogue.select(["swish"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "changes"),
+    [
+        ("\n", "\n\n", False),
+        ("0.2)\n", "0.2)  # a tenth would do\n      # It's a leak.\n  ", False),
+        ("scaled)\n", "scaled)", False),
+        ("0.2", "0.3", True),
+    ],
+)
+def test_a_motifs_digest_leaves_out_the_layout_of_its_graph(own, old, new, changes):
+    assert (own().digest("onnx") != own(LEAKY.replace(old, new)).digest("onnx")) is changes
