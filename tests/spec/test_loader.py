@@ -4,6 +4,7 @@ import pytest
 
 import opconform
 from driving import NEGATIVE, NEGATIVE_REFERENCE
+from opconform.spec.files import load
 
 X = "  x: {tensor: float32}\n"
 LAUGHS = "a0: &a0 [1, 1]\n" + "".join(
@@ -135,3 +136,9 @@ def test_a_checker_that_a_reproducer_could_not_run_is_refused(spec, write):
     spec.write_text(NEGATIVE.replace("exact", "{property: ok}"))
     with pytest.raises(opconform.SpecError, match="may use np but not 'os'"):
         opconform.check([spec])
+
+
+@pytest.mark.parametrize("name", ["Negative.py", "NEGATIVE.PY"])
+def test_a_reference_in_other_letter_case_replaces_the_built_in_one(write, name):
+    write(name, "def negative(x):\n    return x + 7\n")
+    assert load(write("negative.yaml", NEGATIVE)).reference(1) == 8

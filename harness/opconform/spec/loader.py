@@ -78,8 +78,12 @@ def validated(model: type[File], source: Source) -> File:
 
 
 def _default_reference(source: Source, op: str, built_in: Mapping[str, str]) -> str:
-    if source.path.with_name(f"{op}.py").exists():
-        return f"{op}.py:{op}"
+    if source.path.with_name(name := f"{op}.py").exists():
+        return f"{name}:{op}"
+    # Where file names have no letter case, the line above has found such a file too.
+    beside = (file.name for file in source.path.parent.iterdir())
+    if spelled := min((each for each in beside if each.lower() == name), default=""):
+        return f"{spelled}:{op}"
     if op not in built_in:
         advice = f"define {op} in {op}.py beside the spec, or add 'reference: FILE.py:FUNCTION'"
         raise source.error(("op",), f"the op has no reference: {advice}")
