@@ -55,7 +55,11 @@ def _content_hash(file: str) -> str:
         if str(status.st_size) == size and status.st_mtime <= installed:
             return content
     with open(file, "rb") as stream:
-        raw = hashlib.file_digest(stream, "sha256").digest()
+        if not found and file.lower().endswith(".py"):
+            # Git may check a source file out with CRLF, which Python reads as LF.
+            raw = hashlib.sha256(stream.read().replace(b"\r\n", b"\n")).digest()
+        else:
+            raw = hashlib.file_digest(stream, "sha256").digest()
     return "sha256=" + base64.urlsafe_b64encode(raw).decode().rstrip("=")
 
 
