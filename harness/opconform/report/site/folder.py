@@ -45,7 +45,8 @@ def write_files(folder: Path, files: Iterable[tuple[str, str]]) -> None:
 def _replace(draft: Path, folder: Path) -> None:
     new, present = _files_in(draft), _files_in(folder)
     if _LISTING in present:
-        earlier = present.intersection((folder / _LISTING).read_text("utf-8").splitlines())
+        listing = (folder / _LISTING).read_text("utf-8-sig", errors="replace")
+        earlier = present.intersection(map(str.strip, listing.splitlines()))
     else:
         earlier = {name for name in present if name.startswith(_UNLISTED)}
     if foreign := sorted(new & (present - earlier)):
