@@ -45,4 +45,5 @@ def _text(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> str:
     content = io.BytesIO()
     with archive.open(member) as stream:
         shutil.copyfileobj(stream, content, _STEP)
-    return content.getvalue().decode()
+    content.seek(0)
+    return io.TextIOWrapper(content, "utf-8-sig").read()

@@ -21,6 +21,14 @@ from opconform.spec.code import digest
 MAX_BYTES = 512 * 2**20
 
 _FOREIGN = "it is the record of another baseline, or was edited"
+_AFTER_A_CONFLICT = (
+    "Resolve it if only notes differ. Otherwise take the baseline and its record from one side, "
+    "and give the other side's run to opconform baseline again"
+)
+
+
+class _Conflict(ValueError):
+    """A merge has left its marks in a file."""
 
 
 def record_path(baseline: Path, *, compact: bool = False) -> Path:
@@ -116,7 +124,7 @@ def _text(path: Path) -> str:
     content = _within_limit(path).read_text(encoding="utf-8-sig")
     if mark := CONFLICT.search(content):
         line = content.count("\n", 0, mark.start()) + 1
-        raise ValueError(f"line {line} is a merge-conflict mark; resolve the conflict first")
+        raise _Conflict(f"line {line} is a merge-conflict mark")
     return content
 
 
@@ -145,6 +153,8 @@ def _reading(path: Path, missing: str, advice: str = "") -> Iterator[None]:
         problem = f"line {line} is not UTF-8 text; save the file as UTF-8"
     except tomllib.TOMLDecodeError as error:
         problem = f"not valid TOML, so it is damaged, truncated or no baseline: {error}"
+    except _Conflict as error:
+        problem, advice = str(error), _AFTER_A_CONFLICT
     except RecursionError:
         problem = "nested too deeply to be a baseline"
     except (ValueError, UsageError) as error:
