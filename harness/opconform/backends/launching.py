@@ -1,6 +1,7 @@
 """Starts and ends a worker's supervisor. It imports little, so that it can be used early."""
 
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -11,6 +12,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from opconform.backends.backend import ONE_THREAD, Backend
+from opconform.errors import UsageError
 from opconform.worker.devices import uses_a_gpu
 from opconform.worker.memory import LIMIT, MOST_MEMORY, MOST_WITH_A_GPU
 
@@ -26,6 +28,18 @@ _KEEP_FREED_MEMORY = {
 }
 # A thread that spins while it waits takes the core from the one that it waits for.
 _SLEEPING_THREADS = {"OMP_WAIT_POLICY": "PASSIVE"}
+# Under a smaller limit, such as one that is meant in GiB, ordinary calls would count as crashes.
+_LEAST_MEMORY = 64 * 2**20
+
+
+def stated_memory() -> int | None:
+    """The bytes that the user allows a worker, if stated. Raises `UsageError` for a wrong value."""
+    if not (text := os.environ.get(LIMIT, "").strip()):
+        return None
+    if not (re.fullmatch(r"[0-9]{1,18}", text) and int(text) >= _LEAST_MEMORY):
+        rule = f"a number of bytes from {_LEAST_MEMORY} up, such as {4 * 2**30} for 4 GiB"
+        raise UsageError(f"{LIMIT} takes {rule}, not {text!r}")
+    return int(text)
 
 
 class Supervisor:
@@ -37,9 +51,10 @@ class Supervisor:
 
     def __init__(self, backend: Backend, python: str | None) -> None:
         usual = MOST_WITH_A_GPU if uses_a_gpu(backend.settings) else MOST_MEMORY
-        defaults = {**ONE_THREAD, **_KEEP_FREED_MEMORY, **_SLEEPING_THREADS, LIMIT: str(usual)}
+        self.most_memory = stated_memory() or usual
+        defaults = {**ONE_THREAD, **_KEEP_FREED_MEMORY, **_SLEEPING_THREADS}
         environment = {**defaults, **os.environ, **_fork_safe(backend), **backend.environment}
-        self.most_memory = int(environment[LIMIT])
+        environment[LIMIT] = str(self.most_memory)
         self.control, theirs = socket.socketpair()
         with theirs, ExitStack() as opened:
             opened.enter_context(self.control)

@@ -25,6 +25,8 @@ _START_TIMEOUT = 300
 _MAX_GROWTH = 500 * 2**20
 _MAX_GROWTH_WITH_A_GPU = 4 * 2**30  # the first calls load CUDA's libraries
 _LAST_WORDS = 2**14  # bytes of the log
+# A socket hands poll(2) its time limit as an int of milliseconds, in which a longer one wraps.
+_LONGEST_WAIT = 2**31 // 1000  # seconds
 
 
 class _Ration(NamedTuple):
@@ -168,7 +170,7 @@ class Processes:
 
     @property
     def _seconds(self) -> float:
-        return self._ration.seconds if self._ration else self.timeout
+        return min(self._ration.seconds if self._ration else self.timeout, _LONGEST_WAIT)
 
     @property
     def _most_growth(self) -> int:

@@ -10,13 +10,20 @@ from pydantic import (
     JsonValue,
     NonNegativeInt,
     PrivateAttr,
-    ValidationError,
     model_validator,
 )
 
+from opconform.arguments.arrays import size_text
 from opconform.errors import UsageError, explain, newer_format
 from opconform.formats.beside import Hash, read_beside
-from opconform.formats.tensors import MAX_BYTES, StoredTensor, decode_all, encode_all, known_dtype
+from opconform.formats.tensors import (
+    MAX_BYTES,
+    StoredTensor,
+    decode_all,
+    encode_all,
+    known_dtype,
+    require_within_limits,
+)
 from opconform.model.case import Case
 from opconform.model.vocabulary import Kind
 from opconform.presentations import load_presentations, store_presentations
@@ -162,8 +169,9 @@ class CaseFile(StoredCall, _Heading):
 
 def validated(model: type[Model], document: object, path: Path) -> Model:
     try:
+        require_within_limits(document)
         return model.model_validate(document, context=path)
-    except ValidationError as error:
+    except ValueError as error:
         raise UsageError(f"{path}: not a case file: {explain(error)}") from None
 
 
@@ -171,7 +179,7 @@ def read_document(path: Path) -> object:
     """The JSON of a case file of either sort. Raises `UsageError` if there is none."""
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise UsageError(f"{path}: the file is larger than the limit of {MAX_BYTES} bytes")
+            raise UsageError(f"{path}: the file is larger than the limit of {size_text(MAX_BYTES)}")
         document = json.loads(path.read_bytes())
         if isinstance(document, dict) and document.get("format", FORMAT) != FORMAT:
             raise UsageError(f"{path}: {newer_format(document['format'], FORMAT)}")

@@ -4,19 +4,24 @@ import base64
 import math
 import zlib
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
-from pydantic import BaseModel, Field, JsonValue, NonNegativeInt, model_validator
+from pydantic import BaseModel, Field, JsonValue, NonNegativeInt, TypeAdapter, model_validator
 
+from opconform.arguments.arrays import size_text
 from opconform.errors import unknown
 from opconform.model.dtypes import DTYPES, NAMES
 from opconform_reference.answer import Array
 from opconform_reference.precision import DType
 
 MAX_BYTES = 256 * 2**20
+MAX_DEPTH = 64
 
 _LONGEST_UNPACKED = 256  # characters of Base64
+
+_Shape = Annotated[list[NonNegativeInt], Field(max_length=64)]
+_SHAPE: TypeAdapter[list[int]] = TypeAdapter(_Shape)
 
 
 def known_dtype(name: str) -> DType:
@@ -37,7 +42,7 @@ class StoredTensor(BaseModel):
     """
 
     dtype: str
-    shape: list[NonNegativeInt] = Field(max_length=64)
+    shape: _Shape
     data: str = ""
     zlib: str | None = Field(default=None, exclude=True)
 
@@ -72,6 +77,25 @@ def _decompressed(data: bytes, needed: int) -> bytes:
     if len(data) != needed or not stream.eof:
         raise ValueError(f"a tensor does not hold the {needed} bytes that its shape needs")
     return data
+
+
+def require_within_limits(document: object) -> None:
+    """Raises `ValueError` if a case's JSON nests too deeply, or its tensors unpack to too much."""
+    if _unpacked_size(document, 0) > MAX_BYTES:
+        raise ValueError(f"its tensors unpack to more than the limit of {size_text(MAX_BYTES)}")
+
+
+def _unpacked_size(value: object, depth: int) -> int:
+    if not isinstance(value, dict | list):
+        return 0
+    if depth == MAX_DEPTH:
+        raise ValueError(f"it is nested deeper than the limit of {MAX_DEPTH} levels")
+    match value:
+        case {"zlib": str(), "dtype": str(dtype), "shape": list(shape)}:
+            size: int = math.prod(_SHAPE.validate_python(shape)) * known_dtype(dtype).itemsize
+            return size
+    items = value.values() if isinstance(value, dict) else value
+    return sum(_unpacked_size(item, depth + 1) for item in items)
 
 
 def encode_all(arguments: Mapping[str, Any]) -> dict[str, JsonValue]:

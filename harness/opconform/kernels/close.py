@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from opconform.arguments.fitting import case_of
+from opconform.arguments.limits import require_within
 from opconform.backends.memory import free_memory
 from opconform.checks.given import SECONDS, judged_in_pieces
 from opconform.checks.pieces import Judged, Share
@@ -51,6 +52,7 @@ def assert_close(result: Any, op: str | Callable[..., Any], /, **arguments: Any)
         if not framework_of(each):
             raise UsageError(f"the result must be a tensor, and is {type(each).__name__}")
     outputs = [np.asarray(as_ours(each)) for each in several]
+    require_within(arguments, free_memory())
     given = {name: as_ours(value) for name, value in arguments.items()}
     target = target_for(next(map(framework_of, several), None) or "numpy", "cpu")
     try:

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby
 
+from opconform.defaults import MOST_CASES
 from opconform.model.vocabulary import DEATHS, OF_VALUES, Kind, Outcome
 
 # A kernel that only sums in another order moves an error by less than this many powers of two.
 _LARGER_ERROR = 4
 _MORE_ELEMENTS = 4
-_MOST_CASES = 10**7
 
 _RUN = re.compile(r"([pusi~?-]|\([^()]*\))(\d{0,8})")
 
@@ -113,14 +113,20 @@ def _spelled(each: CaseOutcome) -> str:
 
 def read_outcomes(text: str) -> list[CaseOutcome]:
     """Decode what `spell_outcomes` wrote. Raises `ValueError` for any other text."""
+    outcomes: list[CaseOutcome] = []
+    for outcome, count in read_repeats(text):
+        outcomes += [outcome] * count
+    return outcomes
+
+
+def read_repeats(text: str) -> list[tuple[CaseOutcome, int]]:
+    """The outcomes of `read_outcomes`, each with the number of times that it comes in a row."""
     if stray := _RUN.sub("", text):
         raise ValueError(f"{stray[:20]!r} is no outcome")
-    outcomes: list[CaseOutcome] = []
-    for word, count in _RUN.findall(text):
-        if len(outcomes) + int(count or 1) > _MOST_CASES:
-            raise ValueError(f"a dtype has more than {_MOST_CASES:,} cases")
-        outcomes += [_BY_LETTER.get(word) or _failure(word)] * int(count or 1)
-    return outcomes
+    repeats = [(_BY_LETTER.get(w) or _failure(w), int(n or 1)) for w, n in _RUN.findall(text)]
+    if sum(count for _, count in repeats) > MOST_CASES:
+        raise ValueError(f"a dtype has more than {MOST_CASES:,} cases")
+    return repeats
 
 
 @lru_cache(4096)

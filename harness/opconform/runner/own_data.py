@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 
 from opconform import defaults
-from opconform.arguments.arrays import size_text
+from opconform.arguments.arrays import MAX_BYTES, size_text
 from opconform.arguments.fitting import case_of
+from opconform.arguments.limits import require_within
 from opconform.backends.process import Worker
 from opconform.backends.registry import Registry, interpreter_of
 from opconform.checks.given import GivenCheck, given_check
@@ -109,6 +110,7 @@ def check_op(
     spec, target, file = catalogue.spec(name), registry[backend], destination(out)
     if spec is None:
         raise UsageError(f"{name} has no spec, which arguments could be held to")
+    require_within(arguments, MAX_BYTES)
     case = case_of(spec, arguments, DTYPES[dtype.lower()] if dtype else None)
     case = Constant.set(case, Constant.on(_operand_named(each, case) for each in constants))
     subject = GivenOp(spec, whole=bool(target.exports_to))

@@ -7,8 +7,9 @@ from os import PathLike
 from pathlib import Path
 
 from opconform import defaults
-from opconform.arguments.arrays import plain, read_arrays
+from opconform.arguments.arrays import MAX_MODEL_BYTES, plain, read_arrays
 from opconform.arguments.fitting import case_of
+from opconform.arguments.limits import require_within
 from opconform.backends.backend import Backend
 from opconform.backends.process import Worker
 from opconform.backends.registry import Registry, interpreter_of
@@ -83,6 +84,7 @@ def check_model(
 
 def _arrays(given: Arrays) -> dict[str, Array]:
     if isinstance(given, Mapping):
+        require_within(given, MAX_MODEL_BYTES)
         return {name: plain(x, name) for name, x in given.items()}
     return read_arrays(Path(given))
 

@@ -12,6 +12,7 @@ from typing import get_args
 
 from opconform import defaults
 from opconform.backends.allowance import most_memory
+from opconform.backends.launching import stated_memory
 from opconform.backends.registry import Registry
 from opconform.errors import BackendError, UsageError, require_positive
 from opconform.formats.baseline.files import read_baseline
@@ -81,6 +82,9 @@ class Request:
 
     def __init__(self, options: Options) -> None:
         require_positive(cases=options.cases, timeout=options.timeout)
+        if (options.cases or 0) > defaults.MOST_CASES:
+            raise UsageError(f"cases may be at most {defaults.MOST_CASES:,}, not {options.cases:,}")
+        stated_memory()  # a wrong setting is refused before any job reads it
         self.options, self.shards = options, _shards(options.shard)
         self.fail_on = fail_on_named(options.fail_on)
         self.catalogue = Catalogue(options.specs)

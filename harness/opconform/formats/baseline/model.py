@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any
 
 from opconform.formats.casefile import CaseFile
-from opconform.formats.tensors import packed
+from opconform.formats.tensors import packed, require_within_limits
 from opconform.model.finding import Cell, Finding
 from opconform.model.series import Series
 from opconform.model.vocabulary import CheckName
@@ -29,6 +29,7 @@ class Entry:
         witness, known = json.loads(self.witness), self.finding
         if not isinstance(witness, dict) or witness.keys() - _WITNESS:
             raise ValueError(f"it must be a JSON object with keys among {sorted(_WITNESS)}")
+        require_within_limits(witness)
         names = ("id", "backend", "op", "motif", "dtype", "kind", "trigger", "symptom", "detail")
         return CaseFile(format=1, **witness, **{name: getattr(known, name) for name in names})
 

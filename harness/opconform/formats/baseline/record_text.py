@@ -7,7 +7,7 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from opconform.errors import explain, newer_format
-from opconform.model.outcome import read_outcomes
+from opconform.model.outcome import read_repeats
 from opconform.model.series import Series
 from opconform.spec.code import digest
 
@@ -77,7 +77,7 @@ def read_record(text: str) -> Mapping[str, tuple[Series, ...]]:
 def _series(line: _Line) -> Iterator[Series]:
     shared = Series(**line.model_dump(include={*_SHARED}), dtype="", inference="", outcomes="")
     for name, outcomes in line.cases.items():
-        read_outcomes(outcomes)
+        read_repeats(outcomes)
         dtype, _, inference = name.partition(" ")
         ids = dict.fromkeys(line.findings.get(name, "").split(), ())
         yield replace(shared, dtype=dtype, inference=inference, outcomes=outcomes, findings=ids)

@@ -27,6 +27,11 @@ _IDENTITY = ("backend", "op", "dtype", "kind", "trigger", "symptom")
 _WORDS = ("defect", "detail", "issue", "note")
 CONFLICT = re.compile(r"^(<{7}|>{7})( |$)", re.MULTILINE)
 
+# tomllib's time and memory grow with the square of a key's parts. Ours have three at most.
+_MOST_KEY_PARTS = 200
+_KEY_PART = r"""\s*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')\s*+\."""
+_LONG_KEY = re.compile(rf"(?:^\s*+\[*+|[{{,])(?:{_KEY_PART}){{{_MOST_KEY_PARTS}}}")
+
 
 def _backend(name: str) -> str:
     """Normalise a backend's name. An option keeps its letter case, as a provider's must."""
@@ -138,6 +143,9 @@ def baseline_text(baseline: Baseline, record: str) -> str:
 
 def parse_baseline(text: str) -> Reviewed:
     """Read the reviewed file. Raises `ValueError` with the cause."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.count(".") >= _MOST_KEY_PARTS and _LONG_KEY.search(line):
+            raise ValueError(f"line {number} has a key past the limit of {_MOST_KEY_PARTS} parts")
     document = tomllib.loads(text)
     stated = next((value for key, value in document.items() if key.lower() == "format"), None)
     if stated is None:
