@@ -8,22 +8,22 @@ draw:
   weighted: {flag: false, weights: [3, 1], trigger: true}
   weight: {tensor: x, shape: x.shape, when: weighted, seldom: np.isinf(weight)}
   delta: {choice: [1.0, 0.1, 2.5, 8.0], weights: [2, 1, 1, 1], trigger: false}
-  divided: {flag: false, weights: [3, 1], when: not weighted, else: false}
+  smooth_l1: {flag: false, weights: [3, 1], when: not weighted, else: false}
 domain:
-  - weight is None or not divided
+  - weight is None or not smooth_l1
   - delta > 0
 accuracy:
   bound: Ten roundings of each loss, and those of the sum.
 bindings:
   torch:
-    - when: divided
+    - when: smooth_l1
       call: F.smooth_l1_loss(x, target, reduction=reduction, beta=delta)
     - when: weight is None
       call: F.huber_loss(x, target, reduction, delta)
     - F.huber_loss(x, target, reduction, delta, weight)
   tensorflow:
     - &undivided
-      when: divided and delta != 1
+      when: smooth_l1 and delta != 1
       absent: Only torch has the smooth L1 loss.
     - when: x.dtype != "float32"
       absent: It casts its operands to float32.

@@ -89,5 +89,4 @@ def test_an_op_keeps_the_arguments_and_rules_that_released_cases_name(stored, ca
         then, now = released.spec(op), catalogue.spec(op)
         lost |= {(op, name) for name in then.arguments if name not in now.arguments}
         lost |= {(op, name) for name in then.file.invalid if name not in now.file.invalid}
-    # Each of these needs a row in the changelog.
-    assert lost == {("huber_loss", "smooth_l1")}
+    assert not lost
