@@ -336,7 +336,8 @@ NO_RULE = (
     r"^ValueError: Reverse-mode differentiation does not work for lax\.while_loop",
     *_of_tensorflow(
         {
-            "NotImplementedError": ("",),
+            # That message comes of a slip in Python code, and not of a missing rule.
+            "NotImplementedError": (r"(?!Cannot convert a symbolic tf\.Tensor)",),
             "InvalidArgumentError|UnimplementedError": (
                 r"Gradients for grouped convolutions are not supported on CPU",
                 r"Current CPU implementation does not yet support dilation rates",
