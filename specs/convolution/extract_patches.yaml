@@ -74,6 +74,6 @@ differences:
     when: not np.isfinite(x).all()
     reason: It runs the input through a convolution, whose zeros turn an infinity into NaN and spread it.
     docs: https://docs.jax.dev/en/latest/_autosummary/jax.lax.conv_general_dilated_patches.html
-    undefined: true
+    undefined: np.repeat(~np.isfinite(x).all((2, 3)), prod(kernel), 1)[..., None, None]
 invalid:
   zero-stride: {takes: [strides]}

@@ -40,10 +40,10 @@ bindings:
       absent: torch.linspace takes two numbers, includes both, and does not give the step.
     - torch.linspace(item(start), item(stop), num, dtype=start.dtype if to is None else to, device=start.device)
   tensorflow:
-    - when: num == 0 or not endpoint
-      absent: tf.linspace gives at least one number, and includes the end.
-    - when: to is not None or retstep
-      absent: tf.linspace takes no dtype, and does not give the step.
+    - when: (num == 0 or not endpoint or retstep) and start.dtype == dtype("bfloat16")
+      absent: tf.experimental.numpy supports a subset of NumPy's dtypes, which have no bfloat16.
+    - when: num == 0 or not endpoint or to is not None or retstep
+      call: tf.experimental.numpy.linspace(start, stop, num, endpoint, retstep, to, axis)
     - tf.linspace(start, stop, num, axis=axis)
   onnx: {absent: ONNX has only Range.}
   keras:

@@ -56,8 +56,14 @@ bindings:
       SoftmaxCrossEntropyLoss(x, target, weight, ignore_index=ignore_index, reduction=reduction,
                               outputs=1 + log_prob)
   keras:
-    - when: weight is not None or ignore_index is not None or label_smoothing or log_prob or reduction != "none"
-      absent: The losses of keras.ops give the plain loss of each sample.
+    - when: weight is not None or log_prob or reduction != "none"
+      absent: Keras's functions give the unweighted loss of each sample.
+    - when: (label_smoothing or ignore_index is not None) and (inference == "symbolic" or target is None)
+      absent: A loss function is not documented to take symbolic tensors, and smooths one-hot targets only.
+    - when: label_smoothing or ignore_index is not None
+      call: >-
+        keras.losses.sparse_categorical_crossentropy(
+          target, ops.transpose(x, [0, *range(2, x.ndim), 1]), from_logits, ignore_index, -1, label_smoothing)
     - when: target is None
       call: ops.categorical_crossentropy(probabilities, x, from_logits, axis=1)
     - >-

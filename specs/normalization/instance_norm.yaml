@@ -28,11 +28,13 @@ bindings:
       absent: Scale and bias have the type of x.
     - InstanceNormalization(x, scale, bias, epsilon=epsilon)
   keras:
-    - when: scale is not None or bias is not None or inference
-      absent: Only a layer does this, which keeps its own weights and is built for known channels.
+    - when: inference or any(each is not None and each.dtype != x.dtype for each in (scale, bias))
+      absent: Only a layer does this, which is built for known channels and has weights of its own dtype.
     - >-
-      keras.layers.GroupNormalization(
-        -1, axis=1, epsilon=epsilon, center=False, scale=False, dtype=x.dtype)(x)
+      (lambda layer: (layer.build(x.shape), layer.stateless_call(
+        [each for each in (scale, bias) if each is not None], [], x))[1][0]
+      )(keras.layers.GroupNormalization(
+        -1, axis=1, epsilon=epsilon, center=bias is not None, scale=scale is not None, dtype=x.dtype))
   jax:
     - when: scale is not None or bias is not None
       absent: jax.nn.standardize has no scale or bias.

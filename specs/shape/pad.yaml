@@ -88,8 +88,10 @@ bindings:
   keras:
     - when: min(before + after) < 0
       absent: ops.pad does not crop.
+    - when: backend == "keras:torch" and x.size > 0 and (mode == "symmetric" or mode == "wrap" and not repeats)
+      call: ops.pad(x, list(zip(before, after)), "circular" if mode == "wrap" else mode)
     - when: mode in ("edge", "wrap") and backend != "keras:jax"
-      absent: Only the JAX backend has the edge and wrap modes.
+      absent: Only the JAX backend has the edge mode, and wraps more than once.
     - when: mode != "constant" and (x.size == 0 or repeats) and backend != "keras:jax"
       absent: The other backends mirror only once, and no tensor with an empty axis.
     - ops.pad(x, list(zip(before, after)), mode, value)

@@ -51,6 +51,8 @@ bindings:
       call: tf.split(x, replaced(sizes, len(sizes) // 2, -1), axis)
     - when: cut in ("equal", "sizes")
       call: tf.split(x, sections or sizes, axis)
+    - when: cut == "indices"
+      call: tf.experimental.numpy.split(x, indices, axis)
     - absent: tf.split takes sizes, or a number of equal parts.
   onnx:
     - when: other_spelling and inference
