@@ -32,6 +32,13 @@ def test_a_stored_run_opens_whole(stored, tmp_path):
     assert (diff.exit_code, "no case in common" in diff.incomplete[0]) == (3, True)
 
 
+def test_a_stored_run_that_is_held_to_a_baseline_says_why_it_is_incomplete(stored, tmp_path):
+    baseline = stored / "baseline.toml"
+    result = opconform.merge([stored / "run"], out=tmp_path / "now", baseline=baseline)
+    [doubt] = result.doubts
+    assert "run them again, since a run of format 1" in doubt
+
+
 def test_a_stored_run_is_not_written_to_and_makes_a_site(stored, tmp_path):
     before = (stored / "run" / "run.sqlite").read_bytes()
     assert opconform.write_site([stored / "run"], out=tmp_path / "site").findings == 5

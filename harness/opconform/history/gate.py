@@ -22,6 +22,7 @@ from opconform.text import counted
 # Where no record applies, fewer refusals than this may be chance.
 _TELLING_REFUSALS = 20
 _MOST_NAMED = 5
+_RUN_AGAIN = "run them again, since a run of format 1 lacks the outcome of each case"
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,8 @@ def result_of(folder: Path, contents: Contents, judged: Gated) -> RunResult:
     doubts = list(judged.doubts())
     if judged.unrecorded and header.baseline_file:
         ops = spell_ops(judged.unrecorded)
-        doubts.append(f"no record of the baseline applies to {ops}; record them with: {accept}")
+        advice = f"record them with: {accept}" if contents.series else _RUN_AGAIN
+        doubts.append(f"no record of the baseline applies to {ops}; {advice}")
     if stale := [each.cell for each in findings if each.status is Status.STALE]:
         doubts.append(
             f"the baseline has stale witnesses of {spell_ops(stale)}; drop them with: {accept}"
