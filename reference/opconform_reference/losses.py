@@ -59,11 +59,11 @@ def huber_loss(
     weight: Array | None = None,
     delta: float = 1.0,
     reduction: str = "none",
-    smooth_l1: bool = False,
+    divided: bool = False,
 ) -> Answer:
     """Half the square of a distance up to ``delta``, and its tangent beyond.
 
-    With ``smooth_l1`` it is divided by delta.
+    If ``divided`` by delta, it is the smooth L1 loss.
 
     The terms of delta * distance - delta^2 / 2 are at most twice and once the loss, and carry
     three roundings each. Their difference has one more.
@@ -74,7 +74,7 @@ def huber_loss(
     loss = np.where(distance <= delta, distance**2 / 2, delta * (distance - delta / 2))
     overflows = finite_size(distance) * max(delta, 1) > largest(x.dtype)
     error = 10 * roundoff(x.dtype) * finite_size(loss)
-    if smooth_l1:
+    if divided:
         loss, error = loss / delta, (error + tiniest(x.dtype)) / delta
     answer = Answer(loss, error, overflows)
     return reduced(weighted(answer, weight, x.dtype), reduction, x.dtype)

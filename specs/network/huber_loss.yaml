@@ -8,22 +8,23 @@ draw:
   weighted: {flag: false, weights: [3, 1], trigger: true}
   weight: {tensor: x, shape: x.shape, when: weighted, seldom: np.isinf(weight)}
   delta: {choice: [1.0, 0.1, 2.5, 8.0], weights: [2, 1, 1, 1], trigger: false}
-  smooth_l1: {flag: false, weights: [3, 1], when: not weighted, else: false}
+  smooth_l1: {flag: false, weights: [3, 1], form: true, when: not weighted, else: false}   # released case files have this name
+  divided: {let: smooth_l1, default: smooth_l1}
 domain:
-  - weight is None or not smooth_l1
+  - weight is None or not divided
   - delta > 0
 accuracy:
   bound: Ten roundings of each loss, and those of the sum.
 bindings:
   torch:
-    - when: smooth_l1
+    - when: divided
       call: F.smooth_l1_loss(x, target, reduction=reduction, beta=delta)
     - when: weight is None
       call: F.huber_loss(x, target, reduction, delta)
     - F.huber_loss(x, target, reduction, delta, weight)
   tensorflow:
     - &undivided
-      when: smooth_l1 and delta != 1
+      when: divided and delta != 1
       absent: Only torch has the smooth L1 loss.
     - when: x.dtype != "float32"
       absent: It casts its operands to float32.

@@ -70,7 +70,7 @@ def test_a_predicted_distribution_is_clipped_by_the_margin():
 
 
 def test_the_smooth_l1_loss_has_a_slope_of_one_beyond_delta():
-    answer = huber_loss(np.float32([1, -10]), np.zeros(2, np.float32), delta=4, smooth_l1=True)
+    answer = huber_loss(np.float32([1, -10]), np.zeros(2, np.float32), delta=4, divided=True)
     assert answer.value.tolist() == [0.125, 8]
 
 
