@@ -22,7 +22,9 @@ bindings:
   jax:
     - when: mask.shape != x.shape
       absent: A mask does not broadcast.
-    - when: subscript
+    # A mask that is traced cannot be a subscript:
+    # https://docs.jax.dev/en/latest/errors.html#jax.errors.NonConcreteBooleanIndexError
+    - when: subscript and eager and not inference
       call: x.at[mask].set(value)
     - jnp.place(x, mask, value, inplace=False)
 invalid:
