@@ -86,7 +86,11 @@ conventions:
     trigger: magnitude
     reason: torch's notes on numerical accuracy say that an intermediate may overflow though the result fits.
 invalid:
-  target-out-of-range: {takes: [target, x]}
+  target-out-of-range:
+    takes: [target, x]
+    # A compiled kernel cannot raise. XLA's gives NaN on purpose, as is documented for a GPU, in
+    # tensorflow/compiler/tf2xla/kernels/softmax_op.cc.
+    unless: backend.startswith("tensorflow") and device != "cpu" or backend == "tensorflow:xla"
   target-mismatch:
     when: target is not None and x.shape[0] > 1 and x.size > 0
     set: {target: "resized(target, replaced(target.shape, 0, x.shape[0] + 1))"}
