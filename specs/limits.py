@@ -67,6 +67,7 @@ TENSORFLOW_GRAPH = TENSORFLOW + _of_tensorflow(
             r"\w+=-\d+ may only be negative if rank\(\w+\) is statically known",
             r"Function `\w+` currently requires a known rank",
             r"Argument to tri[lu] should have known rank",
+            r"input should have known rank to use negative axis",
         ),
         # `tf.experimental.numpy` asks for a switch (https://www.tensorflow.org/guide/tf_numpy)
         # which stays off, since it changes the promotion of every other operator.
@@ -77,6 +78,7 @@ XLA = TENSORFLOW_GRAPH + _of_tensorflow(
     {
         "UnimplementedError": (
             r"XLA does not support pooling ops with explicit padding",
+            r"Strides != 1 or -1 are not yet implemented",
             r"Bitcast from a complex source to a destination type wider",
             r"Complex types not supported",
         ),

@@ -23,6 +23,7 @@ WEIGHTS = "array([[[1]] * 3], x.dtype)"
 GRU = f"GRU(Reshape(x, [4, 1, 1]), {WEIGHTS}, {WEIGHTS}, hidden_size=1"
 TWO_SCALES = "array([1, 1], 'float32')"
 QINT8 = "scales=1., zero_points=0, Tout=tf.qint8, quantization_min_val=-9, quantization_max_val=9"
+STEPPED = "begin=[0], end=[1], strides=[2], value=x"
 GROUPS = "array([0] * 4, 'int32')"
 TWO_BITS = "K=1, N=1, bits=2, block_size=16, domain='com.microsoft'"
 VOXELS = "*[x[..., :1, :1, None]] * 2"
@@ -119,6 +120,12 @@ UNSUPPORTED = [
     ("tensorflow:graph", "tf.experimental.numpy.tril(x, -1)", "float32", (3,)),
     ("tensorflow:graph", "tf.experimental.numpy.rot90(x, 1, [0, -1])", "float32", None),
     ("tensorflow:graph", "tf.repeat(x, 1, -1)", "float32", None),
+    (
+        "tensorflow:graph",
+        "tf.quantization.quantize_and_dequantize_v2(x, 0., 1., axis=-1)",
+        "float32",
+        None,
+    ),
     ("tensorflow:graph", "tf.experimental.numpy.diff(x)", "float32", None),
     ("tensorflow:graph", "tf.experimental.numpy.triu(x, 1)", "float32", None),
     ("torch", "torch.linalg.vecdot(x, x)", "int32"),
@@ -169,6 +176,7 @@ UNSUPPORTED = [
     ("jax", "jax.scipy.linalg.expm(x)", "float16"),
     ("jax", "lax.complex(x, x)", "float16"),
     ("tensorflow:xla", "tf.bitcast(x, tf.int64)", "complex64"),
+    ("tensorflow:xla", f"tf.raw_ops.TensorStridedSliceUpdate(input=x, {STEPPED})", "float32"),
     ("tensorflow:xla", "tf.bitcast(x, tf.complex64)", "float32"),
     ("nnef", "DFT(x, axis=1)", "float32"),
     ("torch:compile", "x + (torch._dynamo.graph_break() or 0)", "float32"),
