@@ -80,6 +80,13 @@ differences:
     reason: The mean is that of ReduceMean, which leaves an empty set undefined.
     docs: https://onnx.ai/onnx/operators/onnx__ReduceMean.html
     undefined: true
+  - dialect: tensorflow
+    when: backend == "tensorflow:xla" and probabilities is not None
+    reason: >-
+      Each row of labels must be a probability distribution. For a row of zeros, or of numbers that are
+      flushed to zero, XLA leaves out every term, even one that is NaN.
+    docs: https://www.tensorflow.org/api_docs/python/tf/nn/softmax_cross_entropy_with_logits
+    undefined: (probabilities.astype(float) < 2.0**-126).all(1) & ~np.isfinite(x).all(1)
 conventions:
   - frameworks: torch
     kind: value
