@@ -74,6 +74,12 @@ bindings:
   jax:
     - when: divisor != 1 or ceil_mode
       absent: reduce_window adds and does not divide, and has no ceil mode.
+    # The window is added up by the given function, and so in the operand's own dtype:
+    # https://docs.jax.dev/en/latest/_autosummary/jax.lax.reduce_window.html
+    - when: is_half(x) and prod(kernel) > 16
+      call: >-
+        lax.reduce_window(x.astype(jnp.float32), 0.0, lax.add, (1, 1, *kernel), (1, 1, *strides),
+                          jax_padding(padding, pads, 2), window_dilation=(1, 1, *dilations)).astype(x.dtype)
     - >-
       lax.reduce_window(x, jnp.array(0, x.dtype), lax.add, (1, 1, *kernel), (1, 1, *strides),
                         jax_padding(padding, pads, 2), window_dilation=(1, 1, *dilations))
