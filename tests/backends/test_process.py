@@ -121,6 +121,16 @@ def test_a_worker_that_has_grown_is_replaced(impatient, monkeypatch):
     assert impatient.wait() is not child
 
 
+def test_a_worker_that_grows_is_replaced_between_the_calls_of_one_request(impatient, monkeypatch):
+    monkeypatch.setattr(lifecycle, "_MAX_GROWTH", 2**26)
+    impatient.restart()
+    leaks = python_call("(b'x' * 2**28, __import__('time').sleep(0.3)) and -x")
+    names_its_process = python_call("x * 0 + __import__('os').getpid()")
+    calls = [names_its_process, leaks, leaks, names_its_process]
+    first, *_, last = impatient.run(calls)
+    assert first.outputs[0][0] != last.outputs[0][0]
+
+
 STRIDED = [Strided.on("x", variant) for variant in Strided.variants]
 
 

@@ -36,8 +36,8 @@ _Answer = tuple[Observation, bool]
 class Worker(Processes):
     """The processes of one backend, and the calls that they run.
 
-    A loop that never ends is met many times over. So from the first time-out until `rest`, a small
-    call may use only a tenth of the limit in CPU time, which a busy machine does not stretch.
+    A loop that never ends is met many times over. So from the first time-out until `forgive`, a
+    small call may use only a tenth of the limit in CPU time, which a busy machine does not stretch.
     """
 
     def __init__(self, backend: Backend, python: str | None, timeout: float) -> None:
@@ -49,7 +49,7 @@ class Worker(Processes):
 
     @property
     def has_hung(self) -> bool:
-        """Whether a call has timed out since the last `rest`."""
+        """Whether a call has timed out since the last `forgive`."""
         return bool(self._short_limit)
 
     @property
@@ -121,6 +121,10 @@ class Worker(Processes):
                         spoilt = each.message
                     if spoilt is not None:
                         return self._after_device_failure(observations, spoilt, len(calls))
+                # What a framework keeps of earlier calls must not end a later one.
+                if self._growth > self._most_growth and not (together or self._ration):
+                    self.restart()
+                    return observations
         except TimeoutError:
             self.restart()
             if not self._ration:
@@ -167,12 +171,17 @@ class Worker(Processes):
             return Starved("out of memory: the system ended the process")
         return excuse or Died(cause_of_death(code, self._supervisor.most_memory))
 
+    def forgive(self) -> None:
+        """Give calls the whole time limit again, until the next one runs past it."""
+        self._short_limit = 0.0
+
     def rest(self) -> None:
         """End a unit, so that the next one does not depend on it.
 
         A compiler takes seconds to warm up, so it starts anew only to give back what it has leaked.
         """
-        self._short_limit, task = 0.0, self.backend.run
+        task = self.backend.run
+        self.forgive()
         self.use_threads(None)
         if task.budget.quick or self.backend.corrupts_memory:
             self.restart()
