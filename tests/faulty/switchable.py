@@ -143,6 +143,12 @@ class Switchable:
     def hangs_when_long(self, y):
         return time.sleep(600) if y.size > 64 else y
 
+    def stalls_once_and_is_then_slow(self, y):
+        until = time.process_time() + 1.1 * Path(os.environ["LUCK"]).exists()
+        while time.process_time() < until:
+            pass
+        return self.stalls_once(y)
+
     def refuses_most_shapes(self, y):
         return self.is_gone(y) if y.ndim != 1 else y
 

@@ -207,3 +207,11 @@ def test_a_stall_does_not_hide_behind_a_known_hang(night, monkeypatch, tmp_path)
     night("hangs_when_long")
     monkeypatch.setenv("LUCK", str(tmp_path / "luck"))
     assert night("hangs_when_long stalls_once").exit_code == 0
+
+
+@pytest.mark.long
+def test_a_slow_call_after_a_stall_is_no_hang(faulty_run, monkeypatch, tmp_path):
+    monkeypatch.setenv("LUCK", str(tmp_path / "luck"))
+    options = {"ops": ["tile"], "dtypes": ["float32"], "cases": 4, "timeout": 4}
+    result = faulty_run("Tile:stalls_once_and_is_then_slow", **options)
+    assert {(each.kind, each.status) for each in result.findings} == {("timeout", "flaky")}

@@ -58,6 +58,9 @@ class Check(Caller, ABC):
     def restart(self) -> None:
         self.worker.restart()
 
+    def forgive(self) -> None:
+        self.worker.forgive()
+
     @abstractmethod
     def judge(self, case: Case, observation: Observation) -> Verdict:
         """The verdict on a valid call that the framework has taken on."""

@@ -41,7 +41,7 @@ class Confirmation:
         self._ask_the_old_build(steady)
         if steady:  # a worker takes long to warm up, so the findings share a fresh one
             self._check.restart()
-        if unrepeated or not all(repeats(self._check, each.failure) for each in steady):
+        if unrepeated or not all(self._repeats(each.failure) for each in steady):
             held = [self._holds_afresh(each) for each in steady]
             unrepeated += [each for each, holds in zip(steady, held, strict=True) if not holds]
             steady = [each for each, holds in zip(steady, held, strict=True) if holds]
@@ -71,7 +71,13 @@ class Confirmation:
     def _keeps_failing(self, failure: Failure) -> bool:
         kind = failure.verdict.kind
         doubtful = any(alike(kind, each) for each in self._unstable)
-        return repeats(self._check, failure, _TRIES_BESIDE_UNSTABLE if doubtful else TRIES)
+        return self._repeats(failure, _TRIES_BESIDE_UNSTABLE if doubtful else TRIES)
+
+    def _repeats(self, failure: Failure, tries: int = TRIES) -> bool:
+        """Whether it fails alike again. A call that is only slow can meet the shortened limit."""
+        if failure.verdict.kind is Kind.TIMEOUT:
+            self._check.forgive()
+        return repeats(self._check, failure, tries)
 
     def _first_alone(self, keys: Sequence[CaseKey], group: FailureGroup) -> Failure | None:
         """The failure of the first case that, as it was drawn, keeps failing in a fresh worker."""

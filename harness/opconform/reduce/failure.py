@@ -42,6 +42,9 @@ class WorkerPredicate(Protocol):
     def restart(self) -> None:
         """Have the next case run in a fresh worker."""
 
+    def forgive(self) -> None:
+        """Give the next case the whole time limit, even if others have run past it."""
+
 
 @dataclass(frozen=True)
 class CallSequence:
