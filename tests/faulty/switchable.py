@@ -143,8 +143,8 @@ class Switchable:
     def hangs_when_long(self, y):
         return time.sleep(600) if y.size > 64 else y
 
-    def stalls_once_and_is_then_slow(self, y):
-        until = time.process_time() + 1.1 * Path(os.environ["LUCK"]).exists()
+    def stalls_once_and_is_slow_on_one_element(self, y):
+        until = time.process_time() + 1.1 * (y.size == 1)
         while time.process_time() < until:
             pass
         return self.stalls_once(y)

@@ -213,5 +213,5 @@ def test_a_stall_does_not_hide_behind_a_known_hang(night, monkeypatch, tmp_path)
 def test_a_slow_call_after_a_stall_is_no_hang(faulty_run, monkeypatch, tmp_path):
     monkeypatch.setenv("LUCK", str(tmp_path / "luck"))
     options = {"ops": ["tile"], "dtypes": ["float32"], "cases": 4, "timeout": 4}
-    result = faulty_run("Tile:stalls_once_and_is_then_slow", **options)
+    result = faulty_run("Tile:stalls_once_and_is_slow_on_one_element", **options)
     assert {(each.kind, each.status) for each in result.findings} == {("timeout", "flaky")}
