@@ -3,7 +3,8 @@
 import os
 import re
 import signal
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
@@ -36,25 +37,27 @@ _Answer = tuple[Observation, bool]
 class Worker(Processes):
     """The processes of one backend, and the calls that they run.
 
-    A loop that never ends is met many times over. So from the first time-out until `forgive`, a
-    small call may use only a tenth of the limit in CPU time, which a busy machine does not stretch.
+    A loop that never ends is met many times over. So from the first time-out until `rest`, a small
+    call may use only a tenth of the limit in CPU time, which a busy machine does not stretch.
     """
 
     def __init__(self, backend: Backend, python: str | None, timeout: float) -> None:
         super().__init__(backend, python, timeout)
-        self._short_limit = 0.0
+        self._short_limit, self._patient = 0.0, False
         self._complaints = Complaints(backend, self._scrub)
         self._complaint = lru_cache(256)(self._complaints.read)
         self._companions: dict[str, Worker] = {}
 
     @property
     def has_hung(self) -> bool:
-        """Whether a call has timed out since the last `forgive`."""
+        """Whether a call has timed out since the last `rest`."""
         return bool(self._short_limit)
 
     @property
     def _cpu_limit(self) -> float:
-        return self._ration.cpu if self._ration else self._short_limit
+        if self._ration:
+            return self._ration.cpu
+        return 0.0 if self._patient else self._short_limit
 
     def companion(self, backend: Backend) -> "Worker":
         """A worker of another driver in the same interpreter, which ends with this one."""
@@ -171,17 +174,21 @@ class Worker(Processes):
             return Starved("out of memory: the system ended the process")
         return excuse or Died(cause_of_death(code, self._supervisor.most_memory))
 
-    def forgive(self) -> None:
-        """Give calls the whole time limit again, until the next one runs past it."""
-        self._short_limit = 0.0
+    @contextmanager
+    def patient(self) -> Iterator[None]:
+        """Give each call the whole time limit, even after others have run past it."""
+        self._patient = True
+        try:
+            yield
+        finally:
+            self._patient = False
 
     def rest(self) -> None:
         """End a unit, so that the next one does not depend on it.
 
         A compiler takes seconds to warm up, so it starts anew only to give back what it has leaked.
         """
-        task = self.backend.run
-        self.forgive()
+        self._short_limit, task = 0.0, self.backend.run
         self.use_threads(None)
         if task.budget.quick or self.backend.corrupts_memory:
             self.restart()

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -58,8 +59,8 @@ class Check(Caller, ABC):
     def restart(self) -> None:
         self.worker.restart()
 
-    def forgive(self) -> None:
-        self.worker.forgive()
+    def patient(self) -> AbstractContextManager[None]:
+        return self.worker.patient()
 
     @abstractmethod
     def judge(self, case: Case, observation: Observation) -> Verdict:

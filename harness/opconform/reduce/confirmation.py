@@ -35,13 +35,17 @@ class Confirmation:
 
     def confirm(self, groups: Sequence[FailureGroup]) -> list[FailureGroup]:
         """The groups that become findings. The log learns what is unstable, and what is old."""
+        with self._check.patient():  # a call that is only slow can meet the shortened limit
+            return self._confirmed(groups)
+
+    def _confirmed(self, groups: Sequence[FailureGroup]) -> list[FailureGroup]:
         unrepeated = [each for each in groups if BATCHED in each.failure.trigger]
         steady = [each for each in groups if BATCHED not in each.failure.trigger]
         self._unstable |= {each.failure.verdict.kind for each in unrepeated}
         self._ask_the_old_build(steady)
         if steady:  # a worker takes long to warm up, so the findings share a fresh one
             self._check.restart()
-        if unrepeated or not all(self._repeats(each.failure) for each in steady):
+        if unrepeated or not all(repeats(self._check, each.failure) for each in steady):
             held = [self._holds_afresh(each) for each in steady]
             unrepeated += [each for each, holds in zip(steady, held, strict=True) if not holds]
             steady = [each for each, holds in zip(steady, held, strict=True) if holds]
@@ -71,13 +75,7 @@ class Confirmation:
     def _keeps_failing(self, failure: Failure) -> bool:
         kind = failure.verdict.kind
         doubtful = any(alike(kind, each) for each in self._unstable)
-        return self._repeats(failure, _TRIES_BESIDE_UNSTABLE if doubtful else TRIES)
-
-    def _repeats(self, failure: Failure, tries: int = TRIES) -> bool:
-        """Whether it fails alike again. A call that is only slow can meet the shortened limit."""
-        if failure.verdict.kind is Kind.TIMEOUT:
-            self._check.forgive()
-        return repeats(self._check, failure, tries)
+        return repeats(self._check, failure, _TRIES_BESIDE_UNSTABLE if doubtful else TRIES)
 
     def _first_alone(self, keys: Sequence[CaseKey], group: FailureGroup) -> Failure | None:
         """The failure of the first case that, as it was drawn, keeps failing in a fresh worker."""

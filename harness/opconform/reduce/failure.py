@@ -1,6 +1,7 @@
 """A failure, and the predicates by which this package finds out more about one."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -42,8 +43,8 @@ class WorkerPredicate(Protocol):
     def restart(self) -> None:
         """Have the next case run in a fresh worker."""
 
-    def forgive(self) -> None:
-        """Give the next case the whole time limit, even if others have run past it."""
+    def patient(self) -> AbstractContextManager[None]:
+        """A context in which each case has the whole time limit, even after a time-out."""
 
 
 @dataclass(frozen=True)
