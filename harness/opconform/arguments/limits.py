@@ -5,10 +5,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from opconform.arguments.arrays import size_text
+from opconform.defaults import MOST_CASES
 from opconform.errors import UsageError
 
 # The most that NumPy's `broadcast` takes.
 MAX_AXES = 32
+
+
+def require_cases_within(cases: int | None) -> None:
+    """Raises `UsageError` for more cases than a record holds."""
+    if (cases or 0) > MOST_CASES:
+        raise UsageError(f"cases may be at most {MOST_CASES:,}, not {cases:,}")
 
 
 def require_within(values: Mapping[str, Any], most: float = math.inf) -> None:

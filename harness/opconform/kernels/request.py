@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from opconform import defaults
-from opconform.arguments.limits import require_within
+from opconform.arguments.limits import require_cases_within, require_within
 from opconform.errors import UsageError, unknown
 from opconform.kernels.domain import Shapes, Where, domain_of, required_tensors
 from opconform.kernels.fusion import Fusion
@@ -101,8 +100,7 @@ def request_of(
         raise UsageError(f"the kernel must be callable, and is {type(kernel).__name__}")
     if not (timeout > 0 and (cases is None or cases > 0)):
         raise UsageError("cases and timeout must be above 0")
-    if (cases or 0) > defaults.MOST_CASES:
-        raise UsageError(f"cases may be at most {defaults.MOST_CASES:,}, not {cases:,}")
+    require_cases_within(cases)
     if only is not None and not re.fullmatch(r"\w+-\w+-\d{1,8}", str(only)):
         raise UsageError(f"only takes a case's name, such as 'values-float32-7', and not {only!r}")
     require_within(fixed or {})

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import get_args
 
 from opconform import defaults
+from opconform.arguments.limits import require_cases_within
 from opconform.backends.allowance import most_memory
 from opconform.backends.launching import stated_memory
 from opconform.backends.registry import Registry
@@ -82,8 +83,7 @@ class Request:
 
     def __init__(self, options: Options) -> None:
         require_positive(cases=options.cases, timeout=options.timeout)
-        if (options.cases or 0) > defaults.MOST_CASES:
-            raise UsageError(f"cases may be at most {defaults.MOST_CASES:,}, not {options.cases:,}")
+        require_cases_within(options.cases)
         stated_memory()  # a wrong setting is refused before any job reads it
         self.options, self.shards = options, _shards(options.shard)
         self.fail_on = fail_on_named(options.fail_on)
