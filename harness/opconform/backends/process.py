@@ -126,8 +126,9 @@ class Worker(Processes):
                         return self._after_device_failure(observations, spoilt, len(calls))
                 # What a framework keeps of earlier calls must not end a later one.
                 if self._growth > self._most_growth and not (together or self._ration):
-                    self.restart()
-                    return observations
+                    self._shed(self._most_growth)
+                    if not self.is_running:
+                        return observations
         except TimeoutError:
             self.restart()
             if not self._ration:
