@@ -161,6 +161,8 @@ def test_a_file_as_people_save_it_gives_the_same_cases(own, saved):
         ("maximum(x, scaled)", "matmul(x, scaled)", r":5: the graph is not valid in float32"),
         ("maximum(x, scaled)", "top_k(scaled, k=1)", r"top_k has many right results"),
         ("maximum(x, scaled)", "abs(" * 101 + "scaled" + ")" * 101, "past the limit of 100 ops"),
+        ("maximum(x, scaled)", f"maximum({'-' * 900}1, scaled)", "limit of 150 levels"),
+        ("maximum(x, scaled)", f"maximum({'x+' * 900}x, scaled)", "limit of 150 levels"),
         ("[b, n]", "[b, 10**9]", r"is empty or too large"),
         ("inputs", "input", r":4: unknown key 'input' \(did you mean 'inputs'\?\)"),
         ("    inputs", "    dtypes: flaot\n    inputs", r":4: unknown dtype 'flaot'"),

@@ -12,7 +12,7 @@ from opconform.model.dtypes import DTYPES
 from opconform.subjects.graph.graph import Graph, Step
 from opconform.subjects.graph.signature import NotValid, Signature
 
-MAX_STEPS, MAX_LENGTH = 100, 20_000
+MAX_STEPS, MAX_LENGTH, MAX_DEPTH = 100, 20_000, 150
 
 # Gives the op of a name, and raises `UsageError` if there is none.
 Ops = Callable[[str], Signature]
@@ -32,6 +32,11 @@ def read_graph(text: str, ops: Ops, leaves: Collection[str]) -> tuple[Graph, dic
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         line = (getattr(error, "text", None) or text)[:80].strip()
         raise NotValid(f"cannot parse {line!r}: {getattr(error, 'msg', 'too deep')}") from None
+    level: list[ast.AST] = list(lines)
+    for _ in range(MAX_DEPTH):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    if level:
+        raise NotValid(f"the graph nests deeper than the limit of {MAX_DEPTH} levels")
     reader = _Reader(ops, set(leaves))
     for line in lines[:-1]:
         reader.assignment(line)
