@@ -59,7 +59,7 @@ bindings:
     - when: weight is not None or log_prob or reduction != "none"
       absent: Keras's functions give the unweighted loss of each sample.
     - when: (label_smoothing or ignore_index is not None) and (inference == "symbolic" or target is None)
-      absent: A loss function is not documented to take symbolic tensors, and smooths one-hot targets only.
+      absent: Only the sparse loss function is called with these, and it is not documented to take symbolic tensors.
     - when: label_smoothing or ignore_index is not None
       call: >-
         keras.losses.sparse_categorical_crossentropy(

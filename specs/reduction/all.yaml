@@ -19,7 +19,7 @@ bindings:
   torch:
     - &no-mask
       when: where is not None
-      absent: Only JAX takes a mask.
+      absent: The function takes no mask.
     - torch.all(x, axis, keepdim=keepdims)
   tensorflow:
     - *no-mask

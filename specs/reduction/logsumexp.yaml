@@ -17,7 +17,7 @@ bindings:
   torch:
     - &jax-only
       when: where is not None or b is not None
-      absent: Only JAX takes a mask or weights.
+      absent: The function takes no mask and no weights.
     - when: axis == []
       absent: An empty list of dimensions means all of them.
     - torch.logsumexp(x, list(range(x.ndim)) if axis is None else axis, keepdim=keepdims)

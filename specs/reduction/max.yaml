@@ -49,7 +49,7 @@ bindings:
     - ReduceMax(x, list(np.ravel(axis)), keepdims=keepdims)
   keras:
     - when: where is not None
-      absent: Only JAX takes a mask.
+      absent: The function takes no mask.
     - *nothing
     - ops.max(x, axis, keepdims, initial)
   jax:

@@ -20,7 +20,7 @@ bindings:
   torch:
     - &no-mask
       when: where is not None
-      absent: Only JAX takes a mask.
+      absent: The function takes no mask.
     - when: x.dtype.kind in "biu" and not to
       absent: The input must be floating point or complex, or be given such a dtype.
     - when: axis == []

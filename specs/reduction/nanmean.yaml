@@ -14,7 +14,7 @@ bindings:
   torch:
     - &no-mask
       when: where is not None
-      absent: Only JAX takes a mask.
+      absent: The function takes no mask.
     - when: x.dtype.kind in "biu"
       absent: The input must be floating point or complex.
     - when: axis == []

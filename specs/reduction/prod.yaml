@@ -22,7 +22,7 @@ bindings:
   torch:
     - &jax-only
       when: where is not None or initial is not None
-      absent: Only JAX takes a mask or an initial value.
+      absent: The function takes no mask and no initial value.
     - when: axis is None and not keepdims
       call: torch.prod(x, dtype=to)
     - when: axis is None or np.size(axis) != 1

@@ -21,7 +21,7 @@ bindings:
   torch:
     - &no-mask
       when: where is not None
-      absent: Only JAX takes a mask.
+      absent: The function takes no mask.
     - &no-dtype
       when: to
       absent: There is no dtype argument.

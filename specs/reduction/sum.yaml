@@ -17,7 +17,7 @@ bindings:
   torch:
     - &jax-only
       when: where is not None or initial is not None
-      absent: Only JAX takes a mask or an initial value.
+      absent: The function takes no mask and no initial value.
     - when: axis == []
       absent: An empty list of dimensions means all of them.
     - torch.sum(x, axis, keepdim=keepdims, dtype=to)

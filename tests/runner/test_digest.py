@@ -52,3 +52,15 @@ def test_a_digest_follows_the_generator(digest, monkeypatch):
     before = digest("before")
     monkeypatch.setattr(strata.ShapeClass.LONG, "lengths", (130, 260))
     assert digest("after") != before
+
+
+def test_the_reason_why_a_call_is_absent_may_be_reworded(write):
+    def digest(folder, when, reason):
+        binding = f"[{{when: {when}, absent: {reason}}}, torch.neg(x)]"
+        write(f"{folder}/negative.py", REFERENCE)
+        specs = write(f"{folder}/negative.yaml", NEGATIVE.replace("torch.neg(x)", binding)).parent
+        return digest_on(Catalogue([specs])["negative"], BACKENDS["torch"])
+
+    before = digest("before", "x.ndim == 0", "No scalars.")
+    assert digest("reworded", "x.ndim == 0", "It needs an axis.") == before
+    assert digest("narrowed", "x.ndim <= 1", "No scalars.") != before

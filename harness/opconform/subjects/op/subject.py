@@ -172,8 +172,18 @@ def _acted_on(data: dict[str, object], dialect: str) -> dict[str, object]:
     """A spec without what is only for readers or other checks, and without the other dialects."""
     spec = {key.lower(): x for key, x in data.items() if key.lower() not in _NOT_FOR_RESULTS}
     if isinstance(bindings := spec.get("bindings"), dict):
-        spec["bindings"] = [each for name, each in bindings.items() if name.lower() == dialect]
+        own = [each for name, each in bindings.items() if name.lower() == dialect]
+        spec["bindings"] = _without_reasons(own)
     if isinstance(differences := spec.get("differences"), list):
         stated = (_acted_on(each, dialect) for each in differences)
         spec["differences"] = [d for d in stated if str(d["dialect"]).lower() == dialect]
     return spec
+
+
+def _without_reasons(binding: object) -> object:
+    """A binding, or a list of them, without the words that say why a call is absent."""
+    if isinstance(binding, list):
+        return list(map(_without_reasons, binding))
+    if isinstance(binding, dict):
+        return {key.lower(): key.lower() == "absent" or x for key, x in binding.items()}
+    return binding
