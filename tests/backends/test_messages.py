@@ -195,6 +195,7 @@ UNSUPPORTED = [
     ("tensorflow:xla", "tf.cond(x[0, 0, 0, 0] > 0, lambda: x, lambda: x[0])", "float32"),
     ("tensorflow:xla", f"tf.while_loop({GROWING}, [x], [tf.TensorShape(None)])", "float32"),
     ("litert", "tf.truncatemod(x, x)", "float32"),
+    ("litert", "tf.experimental.numpy.var(x, [0, 1], ddof=1)", "float32"),
     ("litert", "tf.add(x, x)", "bfloat16"),
     ("openvino", "RegexFullMatch(Cast(x, to=8), pattern='a')", "float32"),
     ("openvino", "Add(x, x)", "bool"),

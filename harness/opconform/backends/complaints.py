@@ -5,7 +5,7 @@ import re
 from opconform_specs import limits
 
 from opconform.backends.backend import Backend
-from opconform.backends.messages import meaning
+from opconform.backends.messages import NO_GRAPH, meaning
 from opconform.backends.starvation import starvation
 from opconform.model.observation import Died, Misused, Observation, Raised, Refused, Starved
 from opconform.scrubbing.scrubber import Scrubber
@@ -33,6 +33,9 @@ class Complaints:
             message = re.sub(pattern, "", message)
         limit = what == "raised" and self._backend.says_unsupported(message)
         message = self._shown(message)
+        if message.startswith(NO_GRAPH):  # which our own binding may be the cause of
+            cause = meaning(message.removeprefix(NO_GRAPH), depth)
+            return Refused(message) if type(cause) is Raised else cause
         if limit or what == "unsupported":
             return Refused(message)
         if self._on_a_gpu and any(re.search(each, message) for each in limits.DEVICE_FAULTS):

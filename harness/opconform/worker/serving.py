@@ -163,7 +163,8 @@ class _Server:
             function = "run_file" if self._from_file(call) else task
             return {"outputs": self._call(function, model, call.inputs)}
         except Unsupported as error:
-            return {"unsupported": str(error)}
+            depth = error.__cause__ and _depth_below_binding(error.__cause__, call)
+            return {"unsupported": str(error), "depth": depth}
         except BindingFault as error:
             return {"fault": str(error)}
         except Exception as error:

@@ -9,7 +9,7 @@ import tensorflow as tf
 from tensorflow.core.framework import full_type_pb2
 from tensorflow.core.framework.tensor_pb2 import TensorProto
 
-from ..protocol import Inferred, Tensor, Unsupported, packed, tensors_of
+from ..protocol import BindingFault, Inferred, Tensor, Unsupported, packed, tensors_of
 from .tensorflow_eager import (
     as_constant,
     called,
@@ -89,8 +89,11 @@ def for_converter(build: Any, model: Any, inputs: dict[str, Tensor]) -> Any:
     """Build a graph to convert. What TensorFlow cannot build is not the converter's fault."""
     try:
         return build(model, inputs)
-    except ValueError as error:
-        raise Unsupported(f"TensorFlow builds no graph to convert: {error}") from None
+    except (BindingFault, MemoryError):
+        raise
+    except Exception as error:
+        words = f"{type(error).__name__}: {error}"
+        raise Unsupported(f"TensorFlow builds no graph to convert: {words}") from error
 
 
 def inferred_by_tensorflow(tensor: Any) -> Inferred:
