@@ -158,10 +158,13 @@ class Catalogue:
             )
         if (check := check_of(pattern.lower())) in DERIVED and check not in checks:
             return f"{pattern} names no op; add --check {check}"
+        # The motifs themselves would load the specs of all their ops, which takes seconds.
+        names = [spec.name for source in _built_in_motifs() for spec in load_motifs(source)]
+        names += [each.spec.name for each in self._own_motifs.values()]
         if CheckName.GRAPHS in checks:
-            names = (each.spec.name for each in self.motifs.values())
             return unknown("op or motif", pattern, [*self.ops, *names])
-        if self._motifs_for(pattern.lower(), ()):
+        bare = pattern.lower().removeprefix(f"{CheckName.GRAPHS}.")
+        if THEN in bare or fnmatch.filter(names, bare):
             return f"{pattern} names motifs, and no op; add --check graphs"
         return unknown("op", pattern, self.ops)
 
