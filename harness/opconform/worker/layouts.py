@@ -18,9 +18,12 @@ class Placement(NamedTuple):
     extent: int
 
 
-def placement(values: np.ndarray, layout: str) -> Placement:
-    """The place of some values in a layout of `opconform.presentations.strided`."""
-    rank, sizes = values.ndim, [max(n, 1) for n in values.shape]
+def placement(values: np.ndarray, layout: str, shape: tuple[int, ...] = ()) -> Placement:
+    """The place of some values in a layout of `opconform.presentations.strided`.
+
+    A ``shape`` is the one that they are stretched to, if they are those of a recipe.
+    """
+    rank, sizes = values.ndim, [max(n, 1) for n in shape or values.shape]
     order = list(range(rank))  # from the outermost axis to the innermost
     if layout == "transposed":
         order.reverse()

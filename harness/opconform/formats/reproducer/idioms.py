@@ -10,6 +10,7 @@ from opconform.oracle.expected import flush
 from opconform.presentations.strided import CONJUGATED, EXPANDED, Strided
 from opconform.worker.layouts import placement
 from opconform.worker.protocol import Tensor
+from opconform.worker.recipes import Recipe
 
 Inputs = Mapping[str, Tensor]
 # Gives the statements that set `result` or `inferred` by calling `model`.
@@ -39,7 +40,8 @@ def _torch_tensor(name: str, x: Tensor) -> list[str]:
     lines = [f"{name} = torch.tensor({values}, {dtype})" + (f".reshape{shape}" if flat else "")]
     if x.presentation not in Strided.variants:
         return lines
-    strides, offset, extent = placement(x.array, x.presentation)
+    small = x.array.small if isinstance(x.array, Recipe) else x.array
+    strides, offset, extent = placement(small, x.presentation, shape)
     if x.presentation == CONJUGATED:
         view = f"{name}.conj().resolve_conj().conj()"
     elif x.presentation == EXPANDED:
