@@ -488,6 +488,8 @@ TOO_LARGE = (
     # resize_nearest_neighbor_op.cc. The first is the limit of the indices that the caller chose.
     r"^InvalidArgumentError: \S+ too large for int32 indexing",
     r"^InvalidArgumentError: nearest neighbor requires max height & width of 2\^24",
+    # topk_op.cc refuses more rows or columns than the caller's `index_type` can count.
+    r"^InvalidArgumentError: (?:First|Second) dimension of flattened input must be <= \d+",
     # `tf.shape` gives int32 unless a flag is set that core/config/flag_defs.h calls unsupported.
     # The docs of `tf.searchsorted` state the limit that follows.
     r"^InvalidArgumentError: Shape output type is 32-bit",

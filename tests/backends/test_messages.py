@@ -6,6 +6,7 @@ from contextlib import closing
 import numpy as np
 import pytest
 from onnx.parser import parse_model
+from opconform_specs.limits import TOO_LARGE
 
 from opconform import SpecError
 from opconform.backends.process import Worker
@@ -323,6 +324,12 @@ def test_each_message_for_a_missing_kernel_is_real_and_means_unsupported_only_as
     # A hint of Dynamo's counts under any title.
     hidden = [each for each in defects if any(re.search(p, each) for p in patterns)]
     assert [each for each in hidden if not re.match("(?s)Unsupported: .*Hint: ", each)] == []
+
+
+@pytest.mark.parametrize("shape", [[2**15, 1], [1, 2**15]])
+def test_more_than_top_ks_index_type_can_count_is_a_limit_on_sizes(observe, shape):
+    raised = observe("tensorflow", f"tf.math.top_k(tf.ones({shape}), 1, True, tf.int16)")
+    assert any(re.search(each, raised.message) for each in TOO_LARGE)
 
 
 def test_a_graph_break_that_an_exception_causes_only_in_compiling_is_an_error(observe):
