@@ -134,6 +134,21 @@ def test_a_planted_fault_has_its_severity(faulty_run, fault, dtype, severity):
     assert result.defects[0].severity == severity
 
 
+@pytest.mark.parametrize(
+    ("dtype", "kind", "elements", "severity"),
+    [
+        ("float16", Kind.VALUE, 16_641, "critical"),
+        ("float16", Kind.VALUE, 65_520, "major"),
+        ("float16", Kind.CRASH, 65_520, "critical"),
+        ("float32", Kind.VALUE, 65_520, "critical"),
+    ],
+)
+def test_a_length_that_float16_cannot_hold_is_no_everyday_input(dtype, kind, elements, severity):
+    place = {"backend": "torch", "op": "sum", "form": "large", "trigger": "plain", "symptom": ""}
+    shown = {"status": Status.NEW, "cases": 1, "detail": "", "traits": Traits(elements=elements)}
+    assert Finding(dtype=dtype, kind=kind, **place, **shown).severity == severity
+
+
 @pytest.mark.long
 def test_a_slight_error_in_half_precision_is_ranked_by_what_it_does_to_a_long_sum(tmp_path):
     result = opconform.run(ops=["segment_sum"], backends=["torch"], out=tmp_path)

@@ -14,6 +14,7 @@ COMMON_DTYPES = ("float32", *HALVES, "int32", "int64", "bool")
 
 _SLIGHT = (Kind.ACCURACY, Kind.LATE_REJECTION, Kind.STATIC_IMPRECISE)
 _WRONG_RESULTS = (Kind.VALUE, Kind.SHAPE)
+_LARGEST_FLOAT16 = 65_504
 
 
 def severity_of(finding: "Finding") -> Severity:
@@ -38,5 +39,7 @@ def _by_its_harm(finding: "Finding") -> Severity:
         return Severity.MINOR
     unmeasured = Magnitude.ORDINARY if tags.isdisjoint(MAGNITUDES) else Magnitude.LARGE
     everyday = (traits.magnitude or unmeasured) is Magnitude.ORDINARY
+    if (finding.form, finding.dtype) == (Form.LARGE, "float16"):
+        everyday &= traits.elements <= _LARGEST_FLOAT16  # past that, even a count overflows
     finite = tags.isdisjoint(NOT_FINITE) and not finding.symptom.startswith(NOT_FINITE)
     return gravest if everyday and finite else Severity.MAJOR
