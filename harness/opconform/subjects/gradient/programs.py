@@ -63,6 +63,14 @@ _FRAMEWORKS = {
         forward=("return torch.func.jvp({f}, {x}, {w})[1]",),
         tracked="",
     ),
+    # Keras's conversion to NumPy refuses a gradient that torch has conjugated or negated lazily.
+    "keras:torch": replace(
+        _TORCH,
+        reverse=(
+            "found = torch.autograd.functional.vjp({f}, {x}, {w}, create_graph={inner})[1]",
+            "return tuple(each.resolve_conj().resolve_neg() for each in found)",
+        ),
+    ),
     "tensorflow": Autodiff(
         reverse=(
             "with tf.GradientTape() as tape:",
@@ -95,7 +103,8 @@ def framework_of(target: Target) -> str:
 
 
 def autodiff_of(target: Target) -> Autodiff:
-    name = framework_of(target)
+    if (name := framework_of(target)) == "torch" and target.dialect == "keras":
+        return _FRAMEWORKS["keras:torch"]
     return _FRAMEWORKS["torch.func" if name == "torch" and not target.facts["eager"] else name]
 
 
