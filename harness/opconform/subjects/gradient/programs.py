@@ -70,6 +70,7 @@ _FRAMEWORKS = {
             "found = torch.autograd.functional.vjp({f}, {x}, {w}, create_graph={inner})[1]",
             "return tuple(each.resolve_conj().resolve_neg() for each in found)",
         ),
+        promises_subgradients=False,  # torch's promise is for its own ops, and Keras composes them
     ),
     "tensorflow": Autodiff(
         reverse=(
