@@ -46,7 +46,9 @@ require:
 accuracy: exact
 signed_zeros: A copy keeps the sign bit, by IEEE 754.
 gradient:
-  no_rule: {tensorflow: value}   # _PadGrad in python/ops/array_grad.py
+  no_rule:
+    tensorflow: value   # _PadGrad in python/ops/array_grad.py
+    torch: value   # Keras hands it to F.pad, whose signature has `value: Optional[float]`
 bindings:
   torch:
     - when: mode == "symmetric" or repeats
