@@ -135,12 +135,31 @@ def test_a_point_that_is_not_finite_has_no_derivative(estimate):
         ("jax", "abs", {"x": 3 + 4j, "dtype": "complex128"}),
         ("jax", "vector_norm", {"x": [0, 0]}),
         ("keras:torch", "tanh", {"x": X, "form": "second", "dtype": "float32"}),
+        ("keras:torch", "conj", {"x": 3 + 4j, "dtype": "complex128"}),
+        ("keras:torch", "cdist", {"x": [[1, 2]], "y": [[1, 2]]}),
         ("tensorflow:graph", "tanh", {"x": X, "form": "jvp", "dtype": "float16"}),
         ("jax:jit", "tanh", {"x": X, "form": "second", "how": {"nesting": FORWARD_INSIDE}}),
     ],
 )
 def test_a_right_derivative_passes_in_any_convention(verdict, backend, op, given):
     assert verdict(backend, op, **given).outcome == "passed"
+
+
+def test_a_result_that_rests_beside_others_that_move_may_leave_its_own_rounding(case_of):
+    # The first row is a softmax of one element, and so its value, whatever the bias.
+    given = {"query": [[[[1], [1]]]], "key": [[[[7], [-1]]]], "value": [[[[0.5], [1]]]]}
+    given |= {"bias": [[4, 1]], "is_causal": True, "by": ("bias",), "dtype": "float32"}
+    subject, case = case_of("scaled_dot_product_attention", "jvp", **given)
+    keras = {**TORCH.facts, "backend": "keras:tensorflow", "engine": "tensorflow"}
+    [found] = subject.estimates(case, Target("keras", keras))
+    assert 0.5 * 2**-24 <= found.error.flat[0] < 1e-5
+
+
+def test_a_second_derivative_has_the_terms_of_a_first_one_that_cancels(estimate):
+    # Along an axis of one element the op is sign(y), whose formula has terms of 3 / y^2.
+    given = {"x": [[1]], "y": [[0.01]], "axis": 0, "by": ("y",), "dtype": "float32"}
+    found = estimate("cosine_similarity", "second", **given)
+    assert 3e4 * 2**-24 <= found.error.item() < 1
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,9 @@ off by the dtype's rounding. To that comes u times the size of the terms of a fo
 - the largest entry of the column, of which a dense solve leaves a trace where there are zeros.
 
 Terms also cancel where J is exactly 0. A result that no element moves, such as the softmax of one
-element, is 1 - u once rounded, and its formula leaves u. The terms of a second derivative are as
-large as the first one over the length in which that could change.
+element, is 1 - u once rounded, and its formula leaves u times the result, even if other results
+move. The terms of a second derivative are as large as the first one over the length in which that
+could change; or as large as that one's terms, if they cancel everywhere.
 """
 
 from collections.abc import Iterator, Mapping
@@ -198,14 +199,16 @@ class Jacobian:
         result = abs(centre.value).astype(np.float64)
         inherited = np.fmin(centre.size / result, most) * (centre.size > 0) * abs(slope.value)
         unit = (np.minimum(result, 1) if self.relative else 1) * (centre.size > 0) * slope.moves
-        at_rest = result / steps.length if self.order == 2 else 0
+        first = np.where(result > 0, result, centre.size * (not slope.moves.any()))
+        at_rest = first / steps.length if self.order == 2 else 0
         cancelling = np.where(slope.moves, slope.size, at_rest)
         size = own * abs(slope.value) + terms * (cancelling + inherited) + saturated * unit
         error = slope.doubt + max(self.roundoff, _FINEST) * self.order * size
         if not self.pointwise and centre.size.any():  # an exact op leaves no trace
             constant = not (self.relative or slope.moves.any())
             largest = abs(slope.value).max(initial=float(constant), where=np.isfinite(error))
-            error += terms * min(self.roundoff, _SINGLE) * largest
+            resting = np.where(slope.moves | self.relative | (centre.size == 0), 0, result)
+            error += terms * min(self.roundoff, _SINGLE) * np.fmax(largest, resting)
         error = np.where(np.isnan(steps.rounding), np.nan, error)
         return Entries(slope.value, error, slope.kink)
 
