@@ -85,6 +85,9 @@ domain:
     else past_key.shape[2]) for each in (mask, bias))
 accuracy:
   bound: That of the scores as sums of products, carried through the softmax into the weighted sum.
+gradient:
+  # The softmax of one key is 1 - u once rounded, and leaves u times the slope of its score.
+  gain: max(abs(query).max(initial=1), abs(key).max(initial=1)) * max(abs(scale or 1), 1)
 bindings:
   torch:
     - when: mask is not None and bias is not None

@@ -155,6 +155,13 @@ def test_a_result_that_rests_beside_others_that_move_may_leave_its_own_rounding(
     assert 0.5 * 2**-24 <= found.error.flat[0] < 1e-5
 
 
+def test_the_slope_of_an_inner_result_multiplies_what_is_left_of_a_zero(estimate):
+    given = {"key": [[[[1]]]], "value": [[[[1]]]], "by": ("key",), "dtype": "float32"}
+    op = "scaled_dot_product_attention"
+    small, large = (estimate(op, "jvp", query=[[[[q]]]], **given).error.item() for q in (1, 1e6))
+    assert (small < 1e-5, large >= 1e6 * 2**-24) == (True, True)
+
+
 def test_a_second_derivative_has_the_terms_of_a_first_one_that_cancels(estimate):
     # Along an axis of one element the op is sign(y), whose formula has terms of 3 / y^2.
     given = {"x": [[1]], "y": [[0.01]], "axis": 0, "by": ("y",), "dtype": "float32"}

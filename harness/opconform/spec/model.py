@@ -207,6 +207,8 @@ class Gradient(Section):
     """Its results are elements picked by their order, so any of several equal ones may be meant."""
     cone: bool = False
     """It is a root of a sum of powers, whose chain rule gives 0 times infinity at the tip."""
+    gain: Expr | None = None
+    """The largest slope of an inner result, which multiplies what rounding leaves of a zero."""
     when: Expr | None = None
     """The cases that have a derivative, where rounding alone can lose it."""
     into: dict[str, Expr] = Field(default_factory=dict)

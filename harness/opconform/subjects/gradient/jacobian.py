@@ -79,6 +79,7 @@ class Jacobian:
         floats: All the floating operands, laid out as ``point`` is.
         picks: Whether a result may be any of several equal elements.
         relative: Whether the spec holds a small result to its own size, and not to that of 1.
+        gain: The largest slope of an inner result, such as the scores of attention.
     """
 
     function: Function
@@ -93,6 +94,7 @@ class Jacobian:
     floats: Point
     picks: bool
     relative: bool
+    gain: float
 
     def columns(self, name: str, place: int | None) -> list[Entries]:
         """The derivatives by an element's real part, and by any imaginary one.
@@ -208,7 +210,7 @@ class Jacobian:
             constant = not (self.relative or slope.moves.any())
             largest = abs(slope.value).max(initial=float(constant), where=np.isfinite(error))
             resting = np.where(slope.moves | self.relative | (centre.size == 0), 0, result)
-            error += terms * min(self.roundoff, _SINGLE) * np.fmax(largest, resting)
+            error += terms * min(self.roundoff, _SINGLE) * np.fmax(largest, self.gain * resting)
         error = np.where(np.isnan(steps.rounding), np.nan, error)
         return Entries(slope.value, error, slope.kink)
 

@@ -61,11 +61,8 @@ class _Estimator:
         self._coarsest = max(dtypes, key=roundoff)
         self._formats = list(map(float_format, dtypes))
         point = self._laid_out({name: self._widened.operands[name] for name in asked.moved})
-        period = (
-            stated.period(scope_of(case.arguments_with(self._widened.operands)))
-            if stated.period
-            else np.inf
-        )
+        scope = scope_of(case.arguments_with(self._widened.operands))
+        period = stated.period(scope) if stated.period else np.inf
         of_each = period if isinstance(period, list) else [period] * len(spec.tensors)
         by_name = dict(zip(spec.tensors, of_each, strict=True))
         centre = self._function(point, False)
@@ -88,6 +85,7 @@ class _Estimator:
             floats=self._laid_out(floats) if asked.pointwise else floats,
             picks=stated.picks,
             relative=spec.file.scale == "own",
+            gain=float(stated.gain(scope)) if stated.gain else 1.0,
         )
         self._unsure = results.joined([_unsure(forward.outputs[n]) for n in results.positions]) > 0
         self._unsure &= ~results.arbitrary
