@@ -6,8 +6,10 @@ these files alone. Beside each lie the bug reports of its worst defects.
 
 import json
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
+from opconform import open_run
 from opconform.backends.table import BACKENDS
 from opconform.model.counts import Counts
 from opconform.model.plan import check_of
@@ -57,9 +59,7 @@ def write_parts(runs):
     """Write the parts of a run. Later runs of some of its ops take the place of those."""
     survey = Survey(runs)
     source, found = survey.sources[0], list(survey.ops())
-    for each in survey.sources:
-        if each.incomplete:
-            raise SystemExit(f"{each.folder} is incomplete: {'; '.join(each.incomplete)}")
+    _refuse_gaps(survey.sources)
     shown = {each.finding.id: each for op in found for each in op.shown}
     for backend in source.plan.backends:  # a later run may have other backends and checks too
         for check in set(map(check_of, source.plan.ops)):
@@ -94,6 +94,19 @@ def write_parts(runs):
                 "subjects": {op: row.verdict for op, row in rows.items()},
             }
             file.write_text(json.dumps(part, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def _refuse_gaps(sources):
+    """Stop at an incomplete run, unless later ones have repeated all that had a harness error."""
+    for position, each in enumerate(sources):
+        if not (reasons := set(each.incomplete)):
+            continue
+        repeated = {cell[:2] for later in sources[position + 1 :] for cell in later.verdicts}
+        errors = open_run(each.folder).harness_errors
+        if repeated.issuperset(pair for e in errors for pair in product(e.backends, e.ops)):
+            reasons.discard("it had harness errors")
+        if reasons:
+            raise SystemExit(f"{each.folder} is incomplete: {'; '.join(sorted(reasons))}")
 
 
 def _worst(defects):
