@@ -10,9 +10,10 @@ off by the dtype's rounding. To that comes u times the size of the terms of a fo
 - the largest entry of the column, of which a dense solve leaves a trace where there are zeros.
 
 Terms also cancel where J is exactly 0. A result that no element moves, such as the softmax of one
-element, is 1 - u once rounded, and its formula leaves u times the result, even if other results
-move. The terms of a second derivative are as large as the first one over the length in which that
-could change; or as large as that one's terms, if they cancel everywhere.
+element, is 1 - u once rounded, and its formula leaves u. In an op with such a softmax inside, that
+is multiplied by the result and the spec's `gain`, even if other results move. The terms of a second
+derivative are as large as the first one over the length in which that could change; or as large as
+that one's terms, if they cancel everywhere.
 """
 
 from collections.abc import Iterator, Mapping
@@ -79,7 +80,7 @@ class Jacobian:
         floats: All the floating operands, laid out as ``point`` is.
         picks: Whether a result may be any of several equal elements.
         relative: Whether the spec holds a small result to its own size, and not to that of 1.
-        gain: The largest slope of an inner result, such as the scores of attention.
+        gain: The largest slope of the scores of an inner softmax, or 0 if there is none.
     """
 
     function: Function

@@ -85,7 +85,7 @@ class _Estimator:
             floats=self._laid_out(floats) if asked.pointwise else floats,
             picks=stated.picks,
             relative=spec.file.scale == "own",
-            gain=float(stated.gain(scope)) if stated.gain else 1.0,
+            gain=float(stated.gain(scope)) if stated.gain else 0.0,
         )
         self._unsure = results.joined([_unsure(forward.outputs[n]) for n in results.positions]) > 0
         self._unsure &= ~results.arbitrary
