@@ -17,6 +17,8 @@ domain:
 accuracy:
   bound: That of l2_normalize for each vector, carried through the sum of their products.
 scale: unit
+gradient:
+  gain: 1   # x / |x| of one element is 1 - u once rounded
 bindings:
   torch: F.cosine_similarity(x, y, axis, epsilon)
   tensorflow: {absent: tf.compat.v1.losses.cosine_distance takes vectors that are normalised already.}

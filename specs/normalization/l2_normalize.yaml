@@ -18,6 +18,8 @@ accuracy:
   bound: >-
     That of a sum of powers, carried through a root and a division. Squares that leave the range are no
     excuse, since scaling avoids them, as in BLAS's nrm2.
+gradient:
+  gain: 1   # x / |x| of one element is 1 - u once rounded
 bindings:
   torch: F.normalize(x, ord, axis, epsilon)
   tensorflow:

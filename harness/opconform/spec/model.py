@@ -208,7 +208,7 @@ class Gradient(Section):
     cone: bool = False
     """It is a root of a sum of powers, whose chain rule gives 0 times infinity at the tip."""
     gain: Expr | None = None
-    """The largest slope of the scores of an inner softmax, whose rounding leaves no exact zero."""
+    """If it normalises, which leaves no exact zeros, the largest slope of what it normalises."""
     when: Expr | None = None
     """The cases that have a derivative, where rounding alone can lose it."""
     into: dict[str, Expr] = Field(default_factory=dict)

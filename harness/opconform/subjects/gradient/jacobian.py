@@ -10,10 +10,11 @@ off by the dtype's rounding. To that comes u times the size of the terms of a fo
 - the largest entry of the column, of which a dense solve leaves a trace where there are zeros.
 
 Terms also cancel where J is exactly 0. A result that no element moves, such as the softmax of one
-element, is 1 - u once rounded, and its formula leaves u. In an op with such a softmax inside, that
-is multiplied by the result and the spec's `gain`, even if other results move. The terms of a second
-derivative are as large as the first one over the length in which that could change; or as large as
-that one's terms, if they cancel everywhere.
+element, is 1 - u once rounded, and its formula leaves u. The terms of a second derivative are as
+large as the first one over the length in which that could change.
+
+An op that normalises inside states a `gain`. There a result at rest leaves u times itself and the
+gain, even if others move, and a first derivative of 0 hands its terms on to the second.
 """
 
 from collections.abc import Iterator, Mapping
@@ -80,7 +81,7 @@ class Jacobian:
         floats: All the floating operands, laid out as ``point`` is.
         picks: Whether a result may be any of several equal elements.
         relative: Whether the spec holds a small result to its own size, and not to that of 1.
-        gain: The largest slope of the scores of an inner softmax, or 0 if there is none.
+        gain: The largest slope of what the op normalises, or 0 if it does not.
     """
 
     function: Function
@@ -202,7 +203,8 @@ class Jacobian:
         result = abs(centre.value).astype(np.float64)
         inherited = np.fmin(centre.size / result, most) * (centre.size > 0) * abs(slope.value)
         unit = (np.minimum(result, 1) if self.relative else 1) * (centre.size > 0) * slope.moves
-        first = np.where(result > 0, result, centre.size * (not slope.moves.any()))
+        cancelled = self.gain > 0 and not slope.moves.any()
+        first = np.where(result > 0, result, centre.size * cancelled)
         at_rest = first / steps.length if self.order == 2 else 0
         cancelling = np.where(slope.moves, slope.size, at_rest)
         size = own * abs(slope.value) + terms * (cancelling + inherited) + saturated * unit
