@@ -123,7 +123,7 @@ def test_a_few_unsupported_cases_are_no_lost_support(faulty_run, write, tmp_path
     options, baseline = {"ops": ["negative"], "specs": [specs]}, tmp_path / "baseline"
     assert opconform.write_baseline(faulty_run(**options).folder, baseline).support_gained
     # With another binding the record no longer applies, and the counts have to tell.
-    write("specs/negative.yaml", NEGATIVE.replace("Neg(x)", narrow.replace("small", "little")))
+    write("specs/negative.yaml", NEGATIVE.replace("Neg(x)", narrow.replace("> 5", ">= 6")))
     few = faulty_run(cases=1, baseline=baseline, **options)
     assert (few.total().unsupported, few.findings) == (1, ())
     write("specs/negative.yaml", NEGATIVE.replace("Neg(x)", "{absent: gone}"))
