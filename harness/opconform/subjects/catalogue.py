@@ -164,7 +164,7 @@ class Catalogue:
         if CheckName.GRAPHS in checks:
             return unknown("op or motif", pattern, [*self.ops, *names])
         bare = pattern.lower().removeprefix(f"{CheckName.GRAPHS}.")
-        if THEN in bare or fnmatch.filter(names, bare):
+        if fnmatch.filter(names, bare) or (THEN in bare and set(bare.split(THEN)) <= {*self.ops}):
             return f"{pattern} names motifs, and no op; add --check graphs"
         return unknown("op", pattern, self.ops)
 
