@@ -204,7 +204,7 @@ class Jacobian:
         inherited = np.fmin(centre.size / result, most) * (centre.size > 0) * abs(slope.value)
         unit = (np.minimum(result, 1) if self.relative else 1) * (centre.size > 0) * slope.moves
         cancelled = self.gain > 0 and not slope.moves.any()
-        first = np.where(result > 0, result, centre.size * cancelled)
+        first = np.where((result == 0) & cancelled, centre.size, result)
         at_rest = first / steps.length if self.order == 2 else 0
         cancelling = np.where(slope.moves, slope.size, at_rest)
         size = own * abs(slope.value) + terms * (cancelling + inherited) + saturated * unit
