@@ -4,13 +4,17 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from opconform.formats.reproducer.literals import array_literal, list_literal, operand_literal
+from opconform.formats.reproducer.literals import (
+    array_literal,
+    list_literal,
+    operand_literal,
+    values_of,
+)
 from opconform.formats.reproducer.program import NoPlainForm, Reading
 from opconform.oracle.expected import flush
 from opconform.presentations.strided import CONJUGATED, EXPANDED, Strided
 from opconform.worker.layouts import placement
 from opconform.worker.protocol import Tensor
-from opconform.worker.recipes import Recipe
 
 Inputs = Mapping[str, Tensor]
 # Gives the statements that set `result` or `inferred` by calling `model`.
@@ -40,8 +44,7 @@ def _torch_tensor(name: str, x: Tensor) -> list[str]:
     lines = [f"{name} = torch.tensor({values}, {dtype})" + (f".reshape{shape}" if flat else "")]
     if x.presentation not in Strided.variants:
         return lines
-    small = x.array.small if isinstance(x.array, Recipe) else x.array
-    strides, offset, extent = placement(small, x.presentation, shape)
+    strides, offset, extent = placement(values_of(x.array), x.presentation, shape)
     if x.presentation == CONJUGATED:
         view = f"{name}.conj().resolve_conj().conj()"
     elif x.presentation == EXPANDED:

@@ -10,10 +10,9 @@ import numpy as np
 
 from opconform.formats.reproducer.idioms import IDIOMS, Idiom
 from opconform.formats.reproducer.inlining import inlined
-from opconform.formats.reproducer.literals import literal
+from opconform.formats.reproducer.literals import literal, values_of
 from opconform.formats.reproducer.program import NoPlainForm, Program, Reading, Request
 from opconform.worker.protocol import DTypeName, Tensor
-from opconform.worker.recipes import Recipe
 
 _LONGEST_INLINE = 60
 _DRIVERS = (
@@ -100,7 +99,7 @@ def _environment(environment: Mapping[str, str]) -> Iterator[tuple[str, str]]:
 
 def _has_a_signed_nan(x: Tensor) -> bool:
     """Whether the frameworks would lose a sign on their way from a Python float to bfloat16."""
-    values = x.array.small if isinstance(x.array, Recipe) else x.array
+    values = values_of(x.array)
     return x.dtype == "bfloat16" and bool((np.isnan(values) & np.signbit(values)).any())
 
 

@@ -74,6 +74,11 @@ def operand_literal(x: Tensor, bfloat16: str = "ml_dtypes.bfloat16") -> str:
     return f"{values}.astype({bfloat16})" if x.dtype == "bfloat16" else values
 
 
+def values_of(array: Array | Recipe) -> Array:
+    """The array itself, or the small one whose values a recipe repeats."""
+    return array.small if isinstance(array, Recipe) else array
+
+
 def _dtype_of(array: Array) -> str:
     return "bool" if array.dtype.kind == "b" else f"np.{array.dtype}"
 
