@@ -144,9 +144,8 @@ def test_a_planted_fault_has_its_severity(faulty_run, fault, dtype, severity):
     ],
 )
 def test_a_length_that_float16_cannot_hold_is_no_everyday_input(dtype, kind, elements, severity):
-    place = {"backend": "torch", "op": "sum", "form": "large", "trigger": "plain", "symptom": ""}
-    shown = {"status": Status.NEW, "cases": 1, "detail": "", "traits": Traits(elements=elements)}
-    assert Finding(dtype=dtype, kind=kind, **place, **shown).severity == severity
+    large = finding(form="large", dtype=dtype, kind=kind, traits=Traits(elements=elements))
+    assert large.severity == severity
 
 
 @pytest.mark.long
