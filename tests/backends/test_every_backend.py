@@ -63,6 +63,26 @@ def test_a_case_that_cannot_be_compiled_does_not_fail_its_batch(worker, call):
     assert [isinstance(each, Returned) for each in observations] == [True, True, False]
 
 
+@pytest.mark.long
+def test_nnef_gets_no_copy_of_a_result_which_would_corrupt_its_heap(worker, call):
+    x = np.arange(5000, dtype=np.float32)
+    [seen] = worker("nnef:tensorflow").run([call("nnef:tensorflow", "tf.greater(x, 9.5)", x)])
+    assert np.array_equal(seen.outputs[0], x > 9.5)
+
+
+@pytest.mark.long
+def test_nnef_gives_results_in_the_order_of_the_binding(worker, call):
+    source = "(lambda y: (tf.abs(y), tf.split(x, 2)[1], y, x, y))(tf.negative(x))"
+    [seen] = worker("nnef:tensorflow").run([call("nnef:tensorflow", source, X * 3)])
+    assert [each.tolist() for each in seen.outputs] == [[3, 6], [6], [-3, -6], [3, 6], [-3, -6]]
+
+
+@pytest.mark.long
+def test_nnef_runs_the_compound_operations_that_its_own_tool_does(worker, call):
+    [seen] = worker("nnef").run([call("nnef", "LeakyRelu(x, alpha=0.5)", -X)])
+    assert seen.outputs[0].tolist() == [-0.5, -1]
+
+
 WRONG = """\
   tensorflow: tf.abs(x)
   keras: ops.abs(x)

@@ -30,7 +30,7 @@ def source_of(model: Any) -> Source:
         model.graph.node.append(helper.make_node("Neg", ["spare"], ["spare_output"]))
         for ends, name in ((model.graph.input, "spare"), (model.graph.output, "spare_output")):
             ends.append(helper.make_tensor_value_info(name, element_type("float32"), [1]))
-    return Source("onnx", model.SerializeToString(), dtypes)
+    return Source("onnx", model.SerializeToString(), list(enumerate(dtypes)))
 
 
 def run(model: Any, inputs: dict[str, Tensor]) -> list[Tensor]:

@@ -23,14 +23,30 @@ def start() -> dict[str, Any]:
 
 
 def source_of(model: Any, inputs: dict[str, Tensor]) -> Source:
+    """The model's GraphDef, with no op added that the converter can do without.
+
+    An Identity becomes NNEF's `copy`, whose defects would be charged to the op before it.
+    """
     graph, _, results = for_converter(build_graph, model, inputs)
-    with graph.as_default():  # the converter takes what nothing consumes for the outputs
-        ends = [tf.identity(each).op.name for each in results]
+    with graph.as_default():
+        results = [tf.identity(x) if x.op.type in ("Placeholder", "Const") else x for x in results]
+        names = [name_of(each) for each in results]
         if not inputs:
             spare = tf.compat.v1.placeholder(tf.float32, [1], "spare")
-            ends.append(tf.negative(spare, "spare_output").op.name)
-    needed = tf.compat.v1.graph_util.extract_sub_graph(graph.as_graph_def(add_shapes=True), ends)
-    return Source("tf", needed.SerializeToString(), [each.dtype.name for each in results])
+            names.append(name_of(tf.negative(spare, "spare_output")))
+    needed = tf.compat.v1.graph_util.extract_sub_graph(
+        graph.as_graph_def(add_shapes=True), [name.partition(":")[0] for name in names]
+    )
+    # The converter keeps the outputs in the order of the nodes, however they were listed.
+    tensors = (x for node in needed.node for x in graph.get_operation_by_name(node.name).outputs)
+    outputs = [name for name in map(name_of, tensors) if name in names]
+    places = [(outputs.index(name_of(each)), each.dtype.name) for each in results]
+    return Source("tf", needed.SerializeToString(), places, ("--output-names", *outputs))
+
+
+def name_of(tensor: Any) -> str:
+    """A tensor's name as the converter reads it: a node's first output has the node's name."""
+    return str(tensor.name if tensor.value_index else tensor.op.name)
 
 
 def run(model: Any, inputs: dict[str, Tensor]) -> list[Tensor]:

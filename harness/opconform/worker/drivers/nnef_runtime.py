@@ -17,16 +17,27 @@ import numpy as np
 
 from ..protocol import Inferred, Tensor, Unsupported
 
+# The compound operations that Khronos's own tool expands for the runtime: nnef/cpp/infer.cpp.
+LOWERED = [
+    *("separable_conv", "separable_deconv", "rms_pool", "leaky_relu", "prelu", "clamp"),
+    *(f"local_{kind}_normalization" for kind in ("response", "mean", "variance", "contrast")),
+    *("l1_normalization", "l2_normalization", "batch_normalization"),
+    *("area_downsample", "nearest_downsample", "nearest_upsample"),
+    *("linear_quantize", "logarithmic_quantize"),
+]
+
 
 class Source(NamedTuple):
-    """A serialised model, and the dtypes that it declares for its outputs.
+    """A serialised model, the converter's options for it, and its results.
 
+    A result is its place among the converted graph's outputs, and its dtype in the model.
     An NNEF graph needs an input, so a model with none has `spare`, which leads to `spare_output`.
     """
 
     format: str
     content: bytes
-    dtypes: list[str]
+    results: list[tuple[int, str]]
+    options: tuple[str, ...] = ()
 
 
 def nnef_facts() -> dict[str, Any]:
@@ -43,6 +54,7 @@ def converted(source: Source) -> Iterator[str]:
             file.write(source.content)
         sys.argv[1:] = ["--input-format", source.format, "--input-model", original]
         sys.argv += ["--output-format", "nnef", "--output-model", result, "--keep-io-names"]
+        sys.argv += source.options
         with redirect_stdout(io.StringIO()) as printed:
             try:
                 runpy.run_module("nnef_tools.convert", run_name="__main__")
@@ -63,16 +75,16 @@ def dtype_in_source(nnef_type: str, declared: str) -> str:
 
 def outputs_of(graph: Any, source: Source) -> list[tuple[Any, str]]:
     outputs = [graph.tensors[name] for name in graph.outputs if name != "spare_output"]
-    if len(outputs) < len(source.dtypes):
+    if any(n >= len(outputs) for n, _ in source.results):
         raise RuntimeError("the converter dropped an output")
-    return [(x, dtype_in_source(x.dtype, declared)) for x, declared in zip(outputs, source.dtypes)]
+    return [(outputs[n], dtype_in_source(outputs[n].dtype, dtype)) for n, dtype in source.results]
 
 
 def run_nnef(source: Source, inputs: dict[str, Tensor]) -> list[Tensor]:
     with converted(source) as folder:
         graph = nnef.load_graph(folder)
         arrays = [inputs[n].array if inputs else np.ones(1, np.float32) for n in graph.inputs]
-        with nnef.Session(folder, lowered=[]) as session:
+        with nnef.Session(folder, lowered=LOWERED) as session:
             results = session(
                 *(x.astype(np.int32, copy=False) if x.dtype.kind == "i" else x for x in arrays)
             )
