@@ -91,6 +91,27 @@ def test_an_invalid_call_that_crashes_at_times_may_return_if_it_was_unstable(was
 
 
 @pytest.mark.parametrize(
+    ("known", "found", "build", "worse"),
+    [
+        ("invalid=extreme-strides", "invalid=extreme-strides+intermittent", "", 0),
+        ("empty+axis=0", "empty", "", 0),
+        ("invalid=extreme-strides", "invalid=extreme-strides", "other", 1),
+        ("invalid=extreme-strides", "invalid=extreme-kernel", "", 1),
+        ("invalid=extreme-strides", "plain", "", 1),
+        ("long", "long", "", 1),
+    ],
+)
+def test_on_the_same_build_a_known_overrun_may_kill_a_case_that_it_had_spared(
+    known, found, build, worse
+):
+    shown = {"backend": "b", "op": "o", "dtype": "float32", "kind": Kind.CRASH, "symptom": ""}
+    old = Finding(**shown, trigger=known, detail="", cases=1, status=Status.KNOWN)
+    new = replace(old, trigger=found, status=Status.NEW)
+    after = replace(series("(crash)"), build=build, findings={new.id: (0,)})
+    assert len(changes([series("p")], [after], [old], [new]).regressions) == worse
+
+
+@pytest.mark.parametrize(
     ("before", "after", "limits", "worse", "unchecked"),
     [
         ("u", "(error)", "", 1, 0),

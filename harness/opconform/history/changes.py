@@ -160,6 +160,8 @@ class _Comparison:
             self._passing[name] += (cases[at][2].outcome is Outcome.PASSED for at in positions)
 
     def _is_known_unstable(self, was: CaseOutcome, now: CaseOutcome, finding: Finding) -> bool:
+        if finding.cell in self._changes.same_build and self._unstable.may_overrun(finding):
+            return True
         # A kernel that overruns its buffers on invalid input dies or returns, as luck has it.
         kinds = (now.kind, Kind.CRASH) if now.kind is Kind.ACCEPTS_INVALID else (now.kind,)
         if was.unstable and any(

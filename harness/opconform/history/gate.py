@@ -137,8 +137,9 @@ class _Gate:
             return _as(
                 evidence, Status.REGRESSED if found.id in self._worse else Status.KNOWN, known
             )
-        if known.unstable and known.cell in self.changes.same_build:
-            return None  # it passed by luck, and stays among those that were not seen
+        by_luck = known.unstable or self._unstable.may_overrun(known)
+        if by_luck and known.cell in self.changes.same_build:
+            return None  # it stays among those that were not seen
         return None if self._of_other_machines(known) else _as(evidence, Status.FIXED, known)
 
     def _unknown(self, found: Finding) -> Status:

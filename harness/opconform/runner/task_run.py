@@ -11,7 +11,7 @@ from opconform.model.observation import Refused
 from opconform.model.outcome import NOT_RUN, SPARED, is_worse
 from opconform.model.plan import CaseKey
 from opconform.model.results import BackendResult, widest
-from opconform.model.triggers import BATCHED
+from opconform.model.triggers import BATCHED, coarse
 from opconform.model.vocabulary import DEATHS, CheckName, Kind, Outcome, Reach
 from opconform.oracle.comparison import outcome_of
 from opconform.oracle.verdict import Verdict, harness_error
@@ -209,7 +209,8 @@ class TaskRun:
             return Verdict(Outcome.UNSUPPORTED, detail=verdict.detail), False
         if failure and (kind := failure.verdict.kind) in DEATHS:
             recorded = self.schedule.recorded.get(key, NOT_RUN)
-            regressed = not recorded.unstable and is_worse(recorded, outcome_of(alone))
+            by_luck = recorded.unstable or (kind is Kind.CRASH and coarse(failure.trigger))
+            regressed = not by_luck and is_worse(recorded, outcome_of(alone))
             self._quarantine.died(case.dtype, kind, failure.trigger, regressed=regressed)
         self.groups.add(failure or Failure(shown, verdict, (BATCHED,)), tags, key)
         measured = failure if failure and not spared else Failure(shown, verdict, ())
