@@ -6,9 +6,11 @@ import pytest
 import opconform
 from driving import rows
 from opconform.backends.table import BACKENDS
+from opconform.checks.inference import inferences_of
 from opconform.checks.values import ValueCheck
 from opconform.model.target import Budget
 from opconform.model.vocabulary import Reach
+from opconform.presentations.hidden import Hidden
 from opconform.presentations.invalid import Invalid
 from opconform.runner import features
 from opconform.runner.sampling import sample
@@ -22,6 +24,15 @@ def test_a_slow_mode_takes_a_case_for_each_invalid_input(catalogue, worker):
     taken = {index for index in taken if op.reach(0, index) is not Reach.LONG}
     broken = [invalid.rule for index in taken if (invalid := Invalid.of(op.draw(0, index)))]
     assert (set(broken), 10 < len(taken) <= 16) == (set(op.rules), True)
+
+
+def test_an_inference_takes_each_invalid_input_with_known_shapes(catalogue, worker):
+    op = catalogue["roll"]
+    [inference, *_] = inferences_of(ValueCheck(op, worker("tensorflow")))
+    cases = [op.draw(0, n) for n in sample(inference, 0, partial(op.draw, 0), range(600))]
+    known = {Invalid.of(each).rule for each in cases if Invalid.of(each) and not Hidden.of(each)}
+    assert known >= {name for name, rule in op.rules.items() if "tensorflow" in rule.early}
+    assert len(known) >= 5
 
 
 def test_a_slow_mode_takes_its_share_and_every_report_states_it(tmp_path):

@@ -10,6 +10,7 @@ from opconform.errors import SpecError
 from opconform.model.case import Case
 from opconform.model.vocabulary import CheckName, Reach
 from opconform.presentations.constant import Constant
+from opconform.presentations.hidden import Hidden
 from opconform.presentations.invalid import Invalid
 from opconform.runner import features
 from opconform.subjects.subject import Inferable
@@ -43,8 +44,10 @@ def sample(
     chosen.taken.update(islice(candidates, wanted))
     if subject.check in (CheckName.GRADIENTS, CheckName.FORMS):
         chosen.add_for(features.pairs_of_options, [first_dtype], wanted // 2)
-    chosen.add_invalid_inputs(islice(candidates, _FURTHER * wanted))
+    further = list(islice(candidates, _FURTHER * wanted))
+    chosen.add_invalid_inputs(further)
     if caller.task.inference:  # which does not look at the elements
+        chosen.add_invalid_inputs(further, _can_be_rejected_early)
         return chosen.taken
     chosen.add_first_of(Reach.LONG, _LONG)
     if subject.check is CheckName.VALUES:
@@ -57,6 +60,11 @@ def sample(
         chosen.add_for(features.options_apart, [first_dtype], wanted // 3)
         chosen.add_for(features.pairs_of_classes, _WEIGHTS, wanted // 3)
     return chosen.taken
+
+
+def _can_be_rejected_early(case: Case) -> bool:
+    """Whether an inference is held to the invalid call, which takes known shapes and a kernel."""
+    return not Hidden.of(case) and case.dtype in _WEIGHTS
 
 
 class _Sample:
@@ -79,15 +87,18 @@ class _Sample:
             turns[index] = visits[dtype] / _WEIGHTS.get(dtype, 1)
         return filter(self._is_offered, sorted(turns, key=turns.__getitem__))
 
-    def add_invalid_inputs(self, further: Iterable[int]) -> None:
-        """Add one of the ``further`` cases for each invalid input that no taken one has."""
+    def add_invalid_inputs(
+        self, further: Iterable[int], fits: Callable[[Case], bool] = lambda _: True
+    ) -> None:
+        """Add a ``further`` case for each invalid input that no taken case which ``fits`` has."""
         dialect, rules = self._caller.target.dialect, self._subject.rules
         lacking = {name for name, rule in rules.items() if dialect in rule.rejected_by}
         for index in chain(sorted(self.taken), further):
             if not lacking:
                 break
             with suppress(SpecError):
-                if (invalid := Invalid.of(self._draw(index))) and invalid.rule in lacking:
+                case = self._draw(index)
+                if (invalid := Invalid.of(case)) and invalid.rule in lacking and fits(case):
                     lacking.remove(invalid.rule)
                     self.taken.add(index)
 
