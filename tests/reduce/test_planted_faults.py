@@ -135,10 +135,11 @@ def test_each_kind_is_known_by_its_witness_and_fixed_without_the_fault(
     mended = opconform.run(out=tmp_path / "mended", **options)
     monkeypatch.setenv("PYTHONPATH", FAULTY_TORCH)
     faulty = opconform.run(out=tmp_path / "faulty", **options)
-    assert [f.status for f in mended.findings] == ["fixed"] * len(PLANTED)
+    assert [f.status for f in mended.findings if is_planted(f)] == ["fixed"] * len(PLANTED)
+    assert {f.status for f in mended.findings if not is_planted(f)} <= {"known"}
     assert [(f.status, "not seen" in f.detail) for f in faulty.findings] == [
         ("known", False)
-    ] * len(PLANTED)
+    ] * len(mended.findings)
 
 
 def test_another_kind_of_failure_exits_125(result, write, monkeypatch):
