@@ -150,9 +150,11 @@ def test_a_length_that_float16_cannot_hold_is_no_everyday_input(dtype, kind, ele
 
 @pytest.mark.long
 def test_a_slight_error_in_half_precision_is_ranked_by_what_it_does_to_a_long_sum(tmp_path):
-    result = opconform.run(ops=["segment_sum"], backends=["torch"], out=tmp_path)
+    result = opconform.run(
+        ops=["segment_sum"], backends=["torch"], dtypes=["float16"], out=tmp_path
+    )
     [stalling] = (
-        f for f in result.findings if (f.dtype, f.trigger) == ("float16", "ascending=true")
+        f for f in result.findings if (f.trigger, f.symptom) == ("ascending=true", "number->number")
     )
     assert stalling.severity == "critical"
 

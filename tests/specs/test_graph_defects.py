@@ -16,7 +16,7 @@ onnxruntime skip_layer_norm add>layer_norm float32 error constant-shape
 openvino leaky_by_maximum multiply>maximum float32 shape constant-rank
 openvino scaled_swish multiply>sigmoid>multiply float32 shape constant-rank
 openvino softplus_spelt exp>add>log float32 shape constant-rank
-openvino layer_norm_spelt mean>subtract>pow>mean>add>sqrt>divide float32 value other-keepdims
+openvino layer_norm_spelt pow>mean>add>sqrt>divide float16 value other-keepdims
 openvino linear_then_divisor matmul>trunc_divide int32 value constant
 openvino linear_then_divisor matmul>trunc_divide int32 value reversed-operands
 tensorflow:graph leaky_by_maximum multiply>maximum float32 value other-constant
@@ -26,7 +26,7 @@ tensorflow:xla folded_operands logical_xor>astype>atan2 bool value plain
 litert reduced_broadcast broadcast_to>sum float32 value other-axis
 litert unit_vectors square>sum>rsqrt>multiply float32 value other-axis
 litert unit_vectors square>sum>rsqrt>multiply float32 value other-keepdims
-litert unit_vectors_floored square>sum>maximum>rsqrt>multiply float32 value magnitude
+litert unit_vectors_floored square>sum>rsqrt>multiply float32 value magnitude
 litert leaky_by_maximum multiply>maximum float32 error constant-rank
 litert offset_before_linear add>matmul>add float32 error input-shape
 litert channels_last_factor conv2d>permute_dims>multiply float32 error constant-rank
