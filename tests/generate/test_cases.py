@@ -162,12 +162,17 @@ def test_an_empty_case_finds_the_one_axis_that_may_be_empty(thousand):
     assert sum(case.arguments["x"].size == 0 for case in cases) > 0.11 * len(cases)
 
 
+# Tags that ordinary input of an op has: a sample rate is 8,000 or more, the norm of an exponent is
+# spread over octaves on purpose, and a positive definite matrix has small sums off its diagonal.
+ORDINARY = {"mel_weight_matrix": "large-int", "matrix_exp": "magnitude", "cholesky": "magnitude"}
+
+
 @pytest.mark.parametrize("op", [*OPS[::10], *long(*sorted(set(OPS) - set(OPS[::10])))])
 def test_a_good_share_of_cases_has_ordinary_values(catalogue, op):
     tags = [tags_of(catalogue[op], draw_case(catalogue.spec(op), 0, index)) for index in range(300)]
     # Zeros belong to some domains, such as that of triangular matrices.
     moved = any(getattr(entry, "into", None) for entry in catalogue.spec(op).file.draw.values())
-    edges = {*VALUE_TAGS, "empty"} - ({"zero"} if moved else set())
+    edges = {*VALUE_TAGS, "empty"} - ({"zero", ORDINARY.get(op)} if moved else set())
     plain = [each for each in tags if not edges & set(each)]
     # A product of ordinary values, as in a positive definite matrix, may have the tag `magnitude`.
     assert len(plain) > (0.25 if moved else 0.3) * len(tags)
