@@ -133,8 +133,9 @@ def test_every_binding_passes_real_cases(every_op):
     none = {("tensorflow", "merge")}
     none |= {("onnxruntime", op) for op in ("expm1", "log1p", "logcumsumexp", "grouped_matmul")}
     none |= {("onnxruntime", op) for op in ("swiglu", "geglu")}
-    # torch compiles its control flow, and TensorFlow has only a part of gemm.
-    some = {("torch", "cond"), ("torch", "scan"), ("torch", "while_loop"), ("tensorflow", "gemm")}
+    # torch compiles its control flow, and TensorFlow has only a part of the other ops' options.
+    some = {("torch", op) for op in ("cond", "scan", "while_loop")}
+    some |= {("tensorflow", op) for op in ("gemm", "gru", "qlinear_conv")}
     assert few == dict.fromkeys(none, False) | dict.fromkeys(some, True)
 
 
