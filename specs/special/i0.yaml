@@ -5,6 +5,7 @@ draw:
   x: {tensor: float, longest: 5000}
   scaled: {flag: false, weights: [3, 1]}
   alias: {flag: false, form: true, when: not scaled, else: false}
+  from_scipy: {flag: false, form: true, when: not scaled, else: false}
 accuracy:
   bound: 16 ulp (4 in half precision), for an exponential of an exact argument times a series.
 gradient:
@@ -28,6 +29,6 @@ bindings:
   jax:
     - when: scaled
       call: jax.scipy.special.i0e(x)
-    - when: alias
+    - when: from_scipy
       call: jax.scipy.special.i0(x)
     - jnp.i0(x)
