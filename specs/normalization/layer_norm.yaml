@@ -25,6 +25,9 @@ returns: '[x.dtype, dtype("float32"), dtype("float32")] if with_moments else x.d
 accuracy:
   bound: That of a two-pass or updating variance in float32 at least, carried through the scaling.
 scale: unit
+gradient:
+  # Only ONNX returns the moments and broadcasts the scale, and it has no derivatives.
+  when: not with_moments and (scale is None or scale.shape == x.shape[axis:])
 bindings:
   torch:
     - &onnx-only

@@ -1,7 +1,8 @@
 """An op's derivatives as a `Subject`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from heapq import nlargest
 
 import numpy as np
 
@@ -37,6 +38,9 @@ from opconform.subjects.op.subject import Op
 from opconform_reference.precision import is_inexact
 
 _ATTEMPTS = 8  # the draws among which one that suits a slot is chosen
+# Few draws have their long axis where the weights are shared along it, as they are over a batch.
+_ATTEMPTS_WITH_WEIGHTS = 40
+_SHARED = 256  # the terms from which a sum in bfloat16 stalls
 
 
 class Gradients(Programmed):
@@ -70,10 +74,12 @@ class Gradients(Programmed):
         visit = self.dtypes.position_at(index)
         stratum = Stratum(self.dtypes.dtype_at(index), slot.shape, values, visit, index + seed)
         # A later attempt has other options too, since those may be what has no derivative.
-        strata = (stratum._replace(visit=visit + 4 * n) for n in range(_ATTEMPTS))
-        cases = (
-            self._at_a_point(draw_in(self.spec, seed, x, random)[0], slot, random) for x in strata
-        )
+        attempts = _ATTEMPTS_WITH_WEIGHTS if slot.long and len(self.spec.tensors) > 1 else _ATTEMPTS
+        strata = (stratum._replace(visit=visit + 4 * n) for n in range(attempts))
+        drawn: Iterable[Case] = (draw_in(self.spec, seed, each, random)[0] for each in strata)
+        if attempts > _ATTEMPTS:  # the reference is dear, and is asked about the likeliest only
+            drawn = nlargest(_ATTEMPTS, drawn, key=_small_operands)
+        cases = (self._at_a_point(each, slot, random) for each in drawn)
         if slot.long:
             case = max(cases, key=self._sharing)
         elif slot.shape is ShapeClass.EMPTY and form is Form.VJP:
@@ -147,7 +153,8 @@ class Gradients(Programmed):
         """How many operands have few elements, and how many results each of those reaches."""
         results = sum(x.value.size for x in self.op.expect(case, STANDARD).outputs)
         shares = [results / max(x.size, 1) for x in case.operands.values() if is_inexact(x.dtype)]
-        return self._has_a_derivative(case), sum(n > 256 for n in shares), max(shares, default=0)
+        shared = sum(n > _SHARED for n in shares)
+        return self._has_a_derivative(case), shared, max(shares, default=0)
 
     def _derivative(self, case: Case, form: Form, slot: Slot, random: RandomSource) -> Derivative:
         names = self._variables(case)
@@ -229,3 +236,9 @@ class Gradients(Programmed):
         derivative = derivative_of(case)
         rest = tuple(name for name in derivative.operands if BY + name != tag)
         return Derivative.set(case, replace(derivative, operands=rest)) if rest else None
+
+
+def _small_operands(case: Case) -> int:
+    """How many floating operands are so much smaller than the largest that they must be shared."""
+    sizes = [x.size for x in case.operands.values() if is_inexact(x.dtype)]
+    return sum(size * _SHARED < max(sizes) for size in sizes)
