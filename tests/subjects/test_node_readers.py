@@ -1,6 +1,7 @@
 """A node that a binding makes of a case must be read as that case again."""
 
 import numpy as np
+import onnx.defs
 import pytest
 from opconform_specs.onnx_nodes import READERS
 
@@ -42,11 +43,9 @@ def single_nodes(spec, facts):
                     yield case, step, [given[name] for name in step.inputs]
 
 
-@pytest.mark.parametrize(
-    ("opset", "may_be_unread"), [(29, 2), pytest.param(11, 30, marks=pytest.mark.long)]
-)
+@pytest.mark.parametrize("opset", [29, pytest.param(11, marks=pytest.mark.long)])
 @np.errstate(all="ignore")
-def test_the_result_of_the_case_is_right_for_its_node(catalogue, opset, may_be_unread):
+def test_the_result_of_the_case_is_right_for_its_node(catalogue, opset):
     facts = {"opset": opset, "backend": "onnxruntime", "inference": "", "eager": False}
     read, wrong, target = set(), {}, Target("onnx", facts)
     for spec in (
@@ -64,4 +63,5 @@ def test_the_result_of_the_case_is_right_for_its_node(catalogue, opset, may_be_u
             if verdict.kind:
                 wrong[spec.op] = verdict.detail
     assert wrong == {}
-    assert len(unread := READERS.keys() - read - UNBOUND) <= may_be_unread, sorted(unread)
+    existing = {name for name in READERS if onnx.defs.has(name, opset)}
+    assert len(unread := existing - read - UNBOUND) <= 2, sorted(unread)
