@@ -1,4 +1,6 @@
 import ast
+import os
+import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
@@ -75,6 +77,31 @@ def test_a_slow_backend_keeps_its_process_for_the_next_op_unless_it_corrupts_mem
 def test_slow_calls_do_not_share_one_time_limit(impatient):
     slow = python_call("__import__('time').sleep(0.9) or -x")
     assert {type(each) for each in impatient.run([slow] * 4)} == {Returned}
+
+
+def test_a_call_that_waits_for_a_core_is_not_taken_for_a_hang(impatient):
+    impatient.rest()
+    core = min(os.sched_getaffinity(0))
+    # It lasts longer than its limit by the clock, and gets half of a core or less.
+    source = f"""
+def case():
+    def crowded(x):
+        import os, time
+        os.sched_setaffinity(0, [{core}])
+        end = time.monotonic() + 3.6
+        while time.monotonic() < end:
+            pass
+        return -x
+    return crowded
+"""
+    with subprocess.Popen(["yes"], stdout=subprocess.DEVNULL) as rival:
+        try:
+            os.sched_setaffinity(rival.pid, [core])
+            [answer] = impatient.run([FINE._replace(program=source)])
+        finally:
+            rival.kill()
+            impatient.restart()
+    assert type(answer) is Returned
 
 
 def test_after_a_time_out_a_small_call_gets_little_cpu_time_until_the_worker_rests(impatient):

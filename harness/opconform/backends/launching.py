@@ -72,6 +72,10 @@ class Supervisor:
             self._opened = opened.pop_all()
 
     @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
     def killed(self) -> bool:
         return self._process.returncode is not None
 

@@ -7,12 +7,13 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from opconform.backends.backend import Backend
 from opconform.backends.build import hash_of, packages_of
 from opconform.backends.launching import launch
+from opconform.backends.time_limit import LimitedSocket, work_of
 from opconform.errors import BackendError
 from opconform.scrubbing.credentials import without_credentials
 from opconform.scrubbing.scrubber import Scrubber
@@ -107,7 +108,8 @@ class Processes:
 
     def wait(self) -> Channel:
         if self._child is None:
-            ours, theirs = socket.socketpair()
+            plain, theirs = socket.socketpair()
+            ours = LimitedSocket(plain, partial(work_of, self._supervisor.pid, itself=False))
             self._child = Channel(ours)
             ours.settimeout(_START_TIMEOUT)
             try:

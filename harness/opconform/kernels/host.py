@@ -19,14 +19,14 @@ from multiprocessing import Pipe
 from multiprocessing.connection import Connection
 from types import FunctionType
 
-import psutil
-
 from opconform.backends.process import cause_of_death
+from opconform.backends.time_limit import TimeLimit, Work, work_of
 from opconform.kernels.calling import Kernel
 from opconform.model.observation import Died, Hung, Observation
 from opconform.worker.protocol import Call
 
 _IDLE = 1.0  # seconds without CPU time, after which a fork is taken to wait for a lost thread
+_TICK = 0.05  # seconds: less CPU time than this may go unnoticed
 _SLOWER = 20  # a case may take this many times as long as the slowest before it
 
 
@@ -45,12 +45,13 @@ class Host:
         link, start, used = self._link or self._start(), time.monotonic(), -1.0
         try:
             link.send((call, wide, label))
+            limit = TimeLimit(self._limit, self._work)
             while not link.poll(min(_IDLE, self._limit)):
-                if time.monotonic() > start + self._limit:
+                if limit.is_over():
                     self._stop()
                     return Hung(f"no answer within {self._limit:.3g} s")
                 if self._forks:
-                    before, used = used, self._cpu_time()
+                    before, used = used, round(self._work().seconds / _TICK)
                     if used == before:
                         self._stop()
                         self._forks = False
@@ -108,13 +109,8 @@ class Host:
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(SystemExit))
         return 1
 
-    def _cpu_time(self) -> float:
-        """That of the fork, and of any compiler that it has started, in twentieths of a second."""
-        child, total = psutil.Process(self._child), 0.0
-        for process in (child, *child.children(recursive=True)):
-            with suppress(psutil.Error):
-                total += sum(process.cpu_times()[:4])
-        return round(20 * total)
+    def _work(self) -> Work:
+        return work_of(self._child or os.getpid())
 
 
 def _serving(kernel: Kernel, link: Connection) -> threading.Thread:

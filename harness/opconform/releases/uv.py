@@ -14,6 +14,7 @@ from pathlib import Path
 import psutil
 from uv import find_uv_bin
 
+from opconform.backends.time_limit import work_of
 from opconform.errors import StorageError
 from opconform.releases import cache
 from opconform.releases.addresses import public
@@ -157,14 +158,12 @@ def afresh() -> list[str]:
 
 def _work(pid: int) -> tuple[int, float]:
     """The bytes that uv has written, and the CPU time of it and of the builds that it runs."""
-    written, seconds = 0, 0.0
+    written = 0
     with suppress(psutil.Error):
         uv = psutil.Process(pid)
         if hasattr(uv, "io_counters"):  # which macOS lacks
             written = uv.io_counters().write_chars
-        for each in (uv, *uv.children(recursive=True)):
-            seconds += sum(each.cpu_times()[:4])
-    return written, seconds
+    return written, work_of(pid).seconds
 
 
 def _failure(complaint: str) -> CannotInstall:
