@@ -77,7 +77,7 @@ _JAX = Backend(
     unsupported=limits.JAX,
     options=("device", "threads"),
     engines=("xla", "jax"),
-    patience=20,
+    patience=50,  # each primitive is compiled alone, and the gradient of a long scan has hundreds
     environment={"XLA_PYTHON_CLIENT_PREALLOCATE": "false"},
 )
 
