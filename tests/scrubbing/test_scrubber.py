@@ -9,6 +9,7 @@ from urllib.parse import quote
 import numpy as np
 import pytest
 
+from driving import ROOT
 from opconform.backends.table import BACKENDS
 from opconform.formats.reproducer.literals import array_literal
 from opconform.scrubbing.scrubber import Scrubber
@@ -154,3 +155,14 @@ def test_a_script_loses_them_in_strings_and_comments_and_keeps_its_code_and_tens
 def test_the_patterns_that_reproducers_match_with_stay_as_they_are():
     source = repr(sorted({each for backend in BACKENDS.values() for each in backend.unsupported}))
     assert Scrubber().script(source) == source
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Python before 3.11.5, as Debian 12 has it, matches those wrongly (python/cpython#106052).
+
+    An atomic group says the same, and works there.
+    """
+    possessive = re.compile(r"\)(?:[*+?]|\{+[\d,]+\}+)\+")
+    files = list((ROOT / "harness").rglob("*.py"))
+    assert files
+    assert [file.name for file in files if possessive.search(file.read_text("utf-8"))] == []

@@ -19,7 +19,7 @@ _SHORTEST_VALUE = 8  # of a variable; a shorter one, such as `true`, would be fo
 _QUOTED = r"""(?<=')(?:\\.|[^'\n])+ | (?<=")(?:\\.|[^"\n])+"""
 # Up to a space or the next pair, without the punctuation of the sentence around it.
 _BARE = r"""(?=[^\s&]*\w)(?:(?![&;,][\w.-]+=|["'],)\S)+(?<![,;.)\]}>"'])"""
-_VALUE = rf"""(?:b?["'])?+ (?P<found> {_QUOTED} | \([^)\n]*\) | {_BARE} )"""
+_VALUE = rf"""(?>b?["']|) (?P<found> {_QUOTED} | \([^)\n]*\) | {_BARE} )"""
 _HOST = r"(?:[a-z0-9][\w.-]*+(?!=)|\[[0-9a-f:]+\])"  # the options of a backend's name have an =
 
 _PLACES = [
@@ -34,8 +34,8 @@ _PLACES = [
         rf"""(?<![\w.%+@/-]) (?P<found>[\w.%+@-]{{1,200}}+:(?!//)(?:(?!://)\S){{1,2000}})
             @{_HOST}""",
         r"(?<![\w.%+@/-]) (?P<found>[\w.%+-]{1,2000}) @[\w-]+(?:\.[\w-]+)+(?::\d+)?/",
-        rf"""authorization["']?\ ?(?:[=:]|(?<=["']),)\ *+(?:b?["'])?+
-            (?:(?:bearer|basic|token|negotiate|ntlm|api-?key)\ )?+
+        rf"""authorization["']?\ ?(?:[=:]|(?<=["']),)\ *+(?>b?["']|)
+            (?>(?:bearer|basic|token|negotiate|ntlm|api-?key)\ |)
             (?P<found> (?=[\w-]+\ \w+=)[^\n]+ | {_QUOTED} | {_BARE} )""",
         r"bearer[\ +]++(?!token\b)(?P<found>[\w~+/=-][\w.~+/=-]{4,}[\w~+/=-])",
         rf"""cookie["']?\ ?[=:]\ *["']? (?P<found> {_QUOTED} | [^\n]+ )""",

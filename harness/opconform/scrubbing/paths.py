@@ -18,8 +18,8 @@ FOLDER = "PATH"
 # an escaped line break, a terminal's colour or an ellipsis.
 _LEAD = r"""(?: (?<![\w/.)\]}*+\\-]) | (?<![\w/-])--?[A-Za-z][A-Za-z-]{0,20}?
     | \\[nrt] | \[[\d;]*[mK] | \.\.\. )"""
-_NAME = r"""(?: [^\s/\\'"`‘’“”<>|,;:()\[\]{}*?] | (?<=\w)['’](?=\w)
-    | [(\[][^\s/\\()\[\]]*[)\]](?=[\w.-]*[/\\]) | [:,](?=\w[\w.=:-]*/) )++"""  # noqa: RUF001
+_NAME = r"""(?>(?: [^\s/\\'"`‘’“”<>|,;:()\[\]{}*?] | (?<=\w)['’](?=\w)
+    | [(\[][^\s/\\()\[\]]*[)\]](?=[\w.-]*[/\\]) | [:,](?=\w[\w.=:-]*/) )+)"""  # noqa: RUF001
 _NO_FILE = "".join(rf"(?<!\.\w{{{length}}})" for length in (1, 2, 3, 4)) + r"(?<!\.)"
 _NO_PROSE = r"(?!(?:and|or|at|in|on|to|for|from|with|is|has|not|failed)\ |--?\w)"
 # TensorFlow's devices, and the files that every system has.
@@ -71,7 +71,7 @@ def _pattern(known: tuple[str, ...]) -> re.Pattern[str]:
     windows += r"| \\{2,8}+[\w.?-]{2,}(?=\\) )"
     # Between quotation marks all is the path, unless it goes on as a command or a sentence.
     quoted = rf"""(?<=['"`‘“]) (?:{posix}|{windows})
-        (?: (?!\ -\S|\ /|:[\ \d]|\.\w{{1,4}}\ )[^'"`’”\n] | (?<=\w)'(?=\w) ){{0,1000}}+
+        (?>(?: (?!\ -\S|\ /|:[\ \d]|\.\w{{1,4}}\ )[^'"`’”\n] | (?<=\w)'(?=\w) ){{0,1000}})
         (?=['"`’”])"""  # noqa: RUF001
     unquoted = rf"{posix}{_rest('/')} | {windows}{_rest(_EITHER_SLASH)}"
     return re.compile(
@@ -84,9 +84,9 @@ def _pattern(known: tuple[str, ...]) -> re.Pattern[str]:
 def _rest(slash: str) -> str:
     """The further names of a path. It goes on after a space if what follows looks like its end."""
     word, title = rf"\ {_NO_PROSE}{_NAME}", r"\ [A-Z][a-z]+\b(?!:)"
-    return rf"""(?: {slash}+{_NAME} | {_NO_FILE} (?:
+    return rf"""(?>(?: {slash}+{_NAME} | {_NO_FILE} (?:
         {word}(?={slash}) | (?:{title}|\ -(?=\ )){{1,3}}{word}(?={slash})
-        | (?:{word}){{2,4}}(?={slash}{_NAME}(?:{slash}|(?!{_NO_FILE}))) | (?:{title})+ ) )*+
+        | (?:{word}){{2,4}}(?={slash}{_NAME}(?:{slash}|(?!{_NO_FILE}))) | (?:{title})+ ) )*)
         {slash}?"""
 
 

@@ -11,7 +11,7 @@ from opconform.scrubbing.credentials import HIDDEN, SECRET_NAME, without_credent
 from opconform.scrubbing.paths import FOLDER, LocalPaths
 
 _HARMLESS = re.compile(r"[A-Za-z0-9]{0,7}")
-_JSON_STRING = r'"(?:[^"\\]++|\\.)*+"'
+_JSON_STRING = r'"(?>(?:[^"\\]++|\\.)*)"'
 _JSON_TEXT = re.compile(
     rf"(?:(?P<key>{_JSON_STRING}): ?)?(?P<text>{_JSON_STRING})(?!:)|{_JSON_STRING}"
 )
@@ -21,7 +21,7 @@ _PYTHON_TEXT = re.compile(
         unpack\([\w.]+,[^"\n]*(?:\n\ *"[A-Za-z0-9+/=]+")+  # the bytes of a tensor
         | (?P<comment>\#.*)
         | (?P<prefix>\b[rbfuRBFU]{1,2})? (?P<quote>'{3}|"{3}|'|")
-            (?P<text>(?:[^\\'"]++|\\(?s:.)|(?!(?P=quote))['"])*+) (?P=quote) )""",
+            (?P<text>(?>(?:[^\\'"]++|\\(?s:.)|(?!(?P=quote))['"])*)) (?P=quote) )""",
     re.VERBOSE,
 )
 

@@ -29,7 +29,7 @@ CONFLICT = re.compile(r"^(<{7}|>{7})( |$)", re.MULTILINE)
 
 # tomllib's time and memory grow with the square of a key's parts. Ours have three at most.
 _MOST_KEY_PARTS = 200
-_KEY_PART = r"""\s*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')\s*+\."""
+_KEY_PART = r"""\s*+(?:[\w-]++|"(?>(?:[^"\\]|\\.)*)"|'[^']*+')\s*+\."""
 _LONG_KEY = re.compile(rf"(?:^\s*+\[*+|[{{,])(?:{_KEY_PART}){{{_MOST_KEY_PARTS}}}")
 
 
