@@ -19,7 +19,7 @@ from opconform.worker.protocol import Call
 pytestmark = pytest.mark.xdist_group("backends")
 
 RESIZE = "Resize(x, None, [1.0, 1.0, 2.0, 2.0]"
-ASYMMETRIC = "coordinate_transformation_mode='asymmetric'"
+ALIGNED = "coordinate_transformation_mode='align_corners'"
 WEIGHTS = "array([[[1]] * 3], x.dtype)"
 GRU = f"GRU(Reshape(x, [4, 1, 1]), {WEIGHTS}, {WEIGHTS}, hidden_size=1"
 TWO_SCALES = "array([1, 1], 'float32')"
@@ -219,7 +219,7 @@ UNSUPPORTED = [
     ("openvino", "Neg(x)", "float32", None),
     ("nnef", "Det(x)", "float32"),
     ("nnef", "Erf(x)", "float32"),
-    ("nnef", f"{RESIZE}, mode='nearest', nearest_mode='floor', {ASYMMETRIC})", "float32"),
+    ("nnef", f"{RESIZE}, mode='linear', {ALIGNED})", "float32"),
     ("nnef", "Reshape(x, Cast(Reshape(x, [4]), to=7))", "float32"),
     ("nnef", "Add(x, float('inf'))", "float32"),
     ("nnef", "Neg(x)", "float32", (0,)),
