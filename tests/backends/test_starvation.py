@@ -62,7 +62,7 @@ def test_a_crash_is_not_excused_by_what_an_earlier_request_has_logged(torch):
     ("backend", "source"),
     [
         ("torch", "torch.empty({}, dtype=torch.uint8)"),
-        ("tensorflow", "tf.fill([{} // 4, 4], True)"),
+        pytest.param("tensorflow", "tf.fill([{} // 4, 4], True)", marks=pytest.mark.long),
         ("jax", "jnp.zeros({}, bool)"),
         ("onnxruntime", "Expand(x, Cast(Constant(value_ints=[{} // 4]), to=7))"),
     ],

@@ -104,6 +104,7 @@ def essence(graph):
     return nodes, ends, [(x.dtype, x.shape, x.tobytes()) for x in constants]
 
 
+@pytest.mark.long
 @np.errstate(all="ignore")
 def test_the_text_of_a_graph_is_the_model_that_the_driver_builds(catalogue):
     target = Target(

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import opconform
-from driving import SWITCHABLE, cli
+from driving import SWITCHABLE, cli, long
 
 RARE = "Max:is_off_when_huge"
 OPTIONS = {"ops": ["maximum"], "dtypes": ["float32"]}
@@ -75,7 +75,7 @@ def test_on_a_changed_build_it_is_new(faulty_run, few, monkeypatch, seed):
     assert opconform.diff(first.folder, result.folder).exit_code == 1
 
 
-@pytest.mark.parametrize("changed", ["", "plugin.py", "kernel.py", "factor.txt"])
+@pytest.mark.parametrize("changed", ["", "kernel.py", *long("plugin.py", "factor.txt")])
 def test_a_build_is_its_files_and_not_its_version_or_its_place(
     write, tmp_path, monkeypatch, changed
 ):

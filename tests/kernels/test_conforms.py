@@ -118,12 +118,9 @@ def test_a_kernel_may_be_any_callable(kernel, op, options):
     assert min(conforms(kernel, op, cases=30, **options).passed.values()) > 15
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
-    "where",
-    [
-        "x.ndim == 2 and x.shape[1] % 128 == 0",
-        pytest.param(lambda x: x.shape[1:] in [(128,), (4096,)], marks=pytest.mark.long),
-    ],
+    "where", ["x.ndim == 2 and x.shape[1] % 128 == 0", lambda x: x.shape[1:] in [(128,), (4096,)]]
 )
 def test_a_narrow_domain_still_gets_hard_values(where):
     def kernel(x):

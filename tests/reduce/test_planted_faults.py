@@ -110,7 +110,7 @@ def test_the_case_is_shrunk_to_the_least_that_fails(result, op, elements):
 
 
 @pytest.mark.parametrize(
-    "op", ["exp", "top_k", "log", *long("tile", "tanh", "roll", "max", "pad", "erf")]
+    "op", ["exp", "top_k", *long("log", "tile", "tanh", "roll", "max", "pad", "erf")]
 )
 def test_a_reproducer_exits_1_with_the_fault_and_0_without(result, op):
     script = file_of(result, op, ".py")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from driving import long
 from opconform import Outcome
 from opconform.checks.values import ValueCheck
 from opconform.spec.files import built_in_files
@@ -26,14 +27,18 @@ def verdicts(runner):
             yield runner(case)
 
 
+@pytest.mark.parametrize(
+    "dialects", [("torch", "tensorflow", "onnx"), *long(("keras", "jax"))], ids="-".join
+)
 @pytest.mark.parametrize("op", [file.stem for file in built_in_files().values()])
-def test_each_binding_passes_a_real_case(catalogue, worker, op):
+def test_each_binding_passes_a_real_case(catalogue, worker, op, dialects):
     spec, passing = catalogue.spec(op), set()
-    for dialect in BACKENDS.keys() & spec.dialects:
+    bound = set(dialects) & set(spec.dialects)
+    for dialect in bound:
         runners = (ValueCheck(catalogue[op], worker(backend)) for backend in BACKENDS[dialect])
         for verdict in (each for runner in runners for each in verdicts(runner)):
             assert not verdict.fault, verdict.detail
             if verdict.outcome is Outcome.PASSED:
                 passing.add(dialect)
                 break
-    assert passing == set(spec.dialects) - {"caffe2", *["onnx"] * (op in TOO_NEW)}
+    assert passing == bound - ({"onnx"} if op in TOO_NEW else set())

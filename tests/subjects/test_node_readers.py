@@ -43,7 +43,8 @@ def single_nodes(spec, facts):
                     yield case, step, [given[name] for name in step.inputs]
 
 
-@pytest.mark.parametrize("opset", [29, pytest.param(11, marks=pytest.mark.long)])
+@pytest.mark.long
+@pytest.mark.parametrize("opset", [29, 11])
 @np.errstate(all="ignore")
 def test_the_result_of_the_case_is_right_for_its_node(catalogue, opset):
     facts = {"opset": opset, "backend": "onnxruntime", "inference": "", "eager": False}

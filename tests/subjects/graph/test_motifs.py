@@ -190,6 +190,7 @@ def test_the_text_of_a_stored_graph_is_never_executed(catalogue, text):
         graph_case(catalogue, text, x=[1])
 
 
+@pytest.mark.long
 def test_the_commands_check_and_list_know_motifs(write):
     folder = write("specs/mine.yaml", LEAKY).parent
     assert cli("check", folder).stdout == "1 motif checked, no errors\n"
