@@ -74,10 +74,12 @@ def from_driver(check: Caller, failure: Failure, own: Lowered) -> Program:
         "        model, inputs = other()",
         f"        {inference or spelled(*run)}",
     ]
+    # Without its own runtime, LiteRT's driver would silently take TensorFlow's.
+    own_runtime = backend.driver == "litert" and not facts["version"].startswith("built in")
     return Program(
         call=binding_of(own),
         inputs=own.call.inputs,
-        imports=[*driver.imports, "import numpy as np"],
+        imports=[*driver.imports, "import numpy as np", *["import ai_edge_litert"] * own_runtime],
         environment={**ONE_THREAD, **backend.environment},
         setup=[*setup, spelled("start")],
         earlier=earlier if others and not sequence.together else (),
