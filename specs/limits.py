@@ -97,12 +97,15 @@ LITERT = (
             "ConverterError": (
                 r"'tf\.\w+' op is neither a custom op nor a flex op",
                 r"Failed to convert element type '\S+': Unsupported type",
+                r"'tf\.TensorListReserve' op requires element_(?:dtype|shape) to be",
             )
         },
         lead=r"(?:Could not translate MLIR to FlatBuffer\.)?(?:\S+:\d+: )?error: (?:loc\(.*\): )?",
     ),
     r"^ValueError: Unsupported TensorFlow type",
     r"^RuntimeError: \w+ only supports FLOAT32, INT32",
+    r"^RuntimeError: output type \d+ is not supported, requires",
+    r"^RuntimeError: Input type \w+ with Output type \w+ is not currently supported",
 )
 
 _TORCH_TYPES = "RuntimeError|NotImplementedError"

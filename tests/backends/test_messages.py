@@ -19,6 +19,7 @@ from opconform.worker.protocol import Call
 pytestmark = pytest.mark.xdist_group("backends")
 
 RESIZE = "Resize(x, None, [1.0, 1.0, 2.0, 2.0]"
+PER_CHANNEL = "fake_quant_with_min_max_vars_per_channel"
 ALIGNED = "coordinate_transformation_mode='align_corners'"
 WEIGHTS = "array([[[1]] * 3], x.dtype)"
 GRU = f"GRU(Reshape(x, [4, 1, 1]), {WEIGHTS}, {WEIGHTS}, hidden_size=1"
@@ -198,6 +199,10 @@ UNSUPPORTED = [
     ("litert", "tf.truncatemod(x, x)", "float32"),
     ("litert", "tf.experimental.numpy.var(x, [0, 1], ddof=1)", "float32"),
     ("litert", "tf.add(x, x)", "bfloat16"),
+    ("litert", "tf.scan(lambda a, b: b, x)", "complex64"),
+    ("litert", "tf.scan(lambda a, b: b, x)", "float32", (1,)),
+    ("litert", "tf.subtract(x[:, :, :, :0], 1)", "float16", (0,)),
+    ("litert", f"x + tf.quantization.{PER_CHANNEL}([[1., 1.]], [0., 0.], [3., 2.], 2)", "float32"),
     ("openvino", "RegexFullMatch(Cast(x, to=8), pattern='a')", "float32"),
     ("openvino", "Add(x, x)", "bool"),
     ("openvino", f"DequantizeLinear(Reshape(x, [4]), {TWO_SCALES}, axis=0, block_size=3)", "int32"),
