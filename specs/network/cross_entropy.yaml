@@ -96,8 +96,9 @@ invalid:
   target-out-of-range:
     takes: [target, x]
     # A compiled kernel cannot raise. XLA's gives NaN on purpose, as is documented for a GPU, in
-    # tensorflow/compiler/tf2xla/kernels/softmax_op.cc.
-    unless: backend.startswith("tensorflow") and device != "cpu" or backend == "tensorflow:xla"
+    # tensorflow/compiler/tf2xla/kernels/softmax_op.cc. So does LiteRT's converter, in
+    # tensorflow/compiler/mlir/tensorflow/transforms/lower_tf.td.
+    unless: backend.startswith("tensorflow") and device != "cpu" or backend in ("tensorflow:xla", "litert")
   target-mismatch:
     when: target is not None and x.shape[0] > 1 and x.size > 0
     set: {target: "resized(target, replaced(target.shape, 0, x.shape[0] + 1))"}
