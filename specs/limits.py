@@ -314,6 +314,11 @@ TORCH_ONNX = (
     *_opening(
         {
             "UnsupportedFakeTensorException": (r"quantized nyi in meta tensors",),
+            "DynamicOutputShapeException": (r"aten\.",),
+            "NotImplementedError": (r"could not find kernel for aten\.int_repr",),
+            "AssertionError": (r"only 4D query, key, and value are supported",),
+            # `torch.onnx.ops` has operators that are newer than the exporter's default opset.
+            "VersionConverterError": (r"Target opset: \d+ less than node version",),
             "DispatchError": (r"No ONNX function found for",),
             "GuardOnDataDependentSymNode": (
                 r"Could not (?:guard on|extract specialized integer from) data-dependent",

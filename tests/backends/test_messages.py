@@ -188,6 +188,10 @@ UNSUPPORTED = [
     ("torch:compile", "torch._make_per_tensor_quantized_tensor(x, 1.0, 0).dequantize()", "uint8"),
     ("torch:compile", "torch.fft.fft(x)", "bfloat16"),
     ("torch:onnx", "torch.lgamma(x)", "float32"),
+    ("torch:onnx", "torch.linalg.lstsq(x, x)[0]", "float32"),
+    ("torch:onnx", "torch.quantize_per_tensor(x, 1.0, 0, torch.qint8).int_repr()", "float32"),
+    ("torch:onnx", "F.scaled_dot_product_attention(x[0], x[0], x[0])", "float32"),
+    ("torch:onnx", "torch.onnx.ops.attention(x, x, x)[0]", "float32"),
     ("torch:onnx", "x if x.sum() > 0 else -x", "float32"),
     ("torch:onnx", "torch._make_per_tensor_quantized_tensor(x, 1.0, 0).dequantize()", "uint8"),
     ("tensorflow:graph", "tf.math.erf(x)", "int8"),
@@ -324,7 +328,7 @@ def test_each_message_for_a_missing_kernel_is_real_and_means_unsupported_only_as
     messages = [each.message for each in observations.values()]
     assert {p for p in patterns if not any(re.search(p, each) for each in messages)} == set()
     parts = [each.partition(": ") for each in messages]
-    defects = [f"AssertionError: {words}" for _, _, words in parts]
+    defects = [f"ZeroDivisionError: {words}" for _, _, words in parts]
     defects += [f"{kind}: read past the end, since {words}" for kind, _, words in parts]
     # A hint of Dynamo's counts under any title.
     hidden = [each for each in defects if any(re.search(p, each) for p in patterns)]
