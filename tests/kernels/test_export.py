@@ -8,6 +8,7 @@ from torch import nn
 
 import opconform
 from driving import FAULTY
+from opconform.model.dtypes import DTYPES
 
 pytestmark = pytest.mark.xdist_group("export")
 
@@ -81,6 +82,23 @@ def test_the_float32_constants_of_an_operators_definition_are_not_the_exporters(
     given = {"x": np.float64([1, -2.3]), "approximate": True}
     result = opconform.check_op("gelu", given, backend="torch:onnx", out=tmp_path / "case.json")
     assert (result.outcome, result.detail[:28]) == ("inconclusive", "the export is right but for ")
+
+
+@pytest.mark.long
+def test_the_runtimes_rounding_does_not_make_an_inexact_export_a_wrong_one(tmp_path):
+    options = {"backend": "torch:onnx", "out": tmp_path / "case.json"}
+    inexact = opconform.check_op("log_sigmoid", {"x": np.float32([7.76])}, **options)
+    both = opconform.check_op("log_sigmoid", {"x": np.float32([7.76, -16])}, **options)
+    assert (inexact.kind, both.outcome) == ("accuracy", "inconclusive")
+
+
+@pytest.mark.long
+def test_a_failure_within_an_operators_definition_is_not_the_exporters(tmp_path):
+    given = {"x": np.ones((1, 2), DTYPES["bfloat16"]), "target": np.int64([0])}
+    result = opconform.check_op(
+        "cross_entropy", given, backend="torch:onnx", out=tmp_path / "c.json"
+    )
+    assert (result.outcome, "its own expansion" in result.detail) == ("inconclusive", True)
 
 
 def test_an_export_that_raises_is_the_exporters():

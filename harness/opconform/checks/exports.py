@@ -10,7 +10,7 @@ from opconform.backends.backend import Task
 from opconform.backends.calls import Lowered, from_wire
 from opconform.backends.table import BACKENDS
 from opconform.checks.graphs import GraphCheck
-from opconform.checks.gravity import graver
+from opconform.checks.gravity import graver, slighter
 from opconform.checks.model import check_model, target_of
 from opconform.checks.values import ValueCheck
 from opconform.errors import UsageError
@@ -23,6 +23,7 @@ from opconform.subjects.catalogue import built_in
 from opconform.subjects.onnx_model.subject import opened
 
 _EXPORT = Task("export", inference="export")
+_INLINED = "(_inlfunc_"  # begins ONNX Runtime's name for a value in the body of an operator
 
 
 class ExportCheck(ValueCheck):
@@ -44,6 +45,8 @@ class ExportCheck(ValueCheck):
 
     def _of_the_runtime(self, case: Case, verdict: Verdict) -> str:
         """Why a failure is that of the runtime of the export, or nothing if it is not."""
+        if verdict.kind is Kind.ERROR and _INLINED in verdict.detail:
+            return f"the runtime fails within its own expansion of a node: {verdict.detail}"
         lowered = self.lower(case)
         assert isinstance(lowered, Lowered)
         [answer] = self.worker.run([lowered.call], _EXPORT)
@@ -65,7 +68,8 @@ class ExportCheck(ValueCheck):
                     ideal = model.ideally(built_in(), target_of(model))
             except UsageError:  # the exporter has written what is no model
                 return ""
-        if compare(ideal, due).outcome is Outcome.PASSED:
+        own = compare(ideal, due)
+        if own.outcome is Outcome.PASSED or slighter(own, verdict):
             return f"the export is right but for the roundings of {runtime.name}: {verdict.detail}"
         return ""
 
