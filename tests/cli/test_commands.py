@@ -43,6 +43,7 @@ def test_tensorflow_adds_no_noise_to_the_terminal(tmp_path):
         "0 of 30 cases",
         "30 of 30 cases",
     ]
+    assert done.stderr.endswith("Confirming any failures.\n")
 
 
 @pytest.mark.parametrize(("op", "code"), [("sigmoid", 0), ("roll", 3)])

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 MOST_ROWS = 10
 _LONGEST_STEP = 200
 _STARTING = "Starting the backends"
+_CONFIRMING = "Confirming any failures"  # which takes minutes where a call hangs
 
 
 def _console() -> Console:
@@ -60,7 +61,7 @@ def progress() -> Iterator[Callable[[int, int], None]]:
     with bar:
         yield lambda done, total: bar.update(
             task,
-            description="Cases" if done else _STARTING,
+            description=_CONFIRMING if done == total else "Cases" if done else _STARTING,
             completed=done,
             total=total,
             refresh=True,
@@ -74,7 +75,8 @@ def _progress_lines() -> Callable[[int, int], None]:
         nonlocal shown
         if total and 10 * done // total > shown:
             shown = 10 * done // total
-            print(f"{done:,} of {total:,} cases, {time.monotonic() - start:.0f} s", file=sys.stderr)
+            line = f"{done:,} of {total:,} cases, {time.monotonic() - start:.0f} s"
+            print(f"{line}. {_CONFIRMING}." if done == total else line, file=sys.stderr)
 
     return report
 
