@@ -67,7 +67,13 @@ def xlogy(x: Array, y: Array, zero_beats_nan: bool = False) -> Answer:
 def xlog1py(x: Array, y: Array, zero_beats_nan: bool = False) -> Answer:
     z = widen(y)
     if y.dtype.kind != "c":
-        return _times_logarithm(x, y, np.log1p(z), zero_beats_nan)
+        answer = _times_logarithm(x, y, np.log1p(z), zero_beats_nan)
+        # The ulps that a subnormal logarithm may be off are many more of a larger product.
+        coarse = (y != 0) & (np.abs(z) < float_format(y.dtype).smallest_normal)
+        most = (2 if y.dtype.itemsize == 2 else 4) * bool(coarse.any())
+        steps = (n * ulp(z, y.dtype) for n in range(-most, most + 1) if n)
+        others = (np.where(coarse, widen(x) * (z + step), answer.value) for step in steps)
+        return Answer(answer.value, also=tuple(others))
     # NumPy's complex log1p adds the 1 first. Subtracting -1 keeps the side of the branch cut.
     logarithm = np.array(np.log(z - complex(-1, 0)))
     near_zero = np.log1p(z.real * (2 + z.real) + z.imag**2) / 2
