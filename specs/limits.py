@@ -131,6 +131,7 @@ _TORCH_LIMITS = (
     r"Expected mat_a to be Float32, BFloat16 or Float16 matrix",
     r"Expected inputs of BF16 type but got mat_a",
     r"strides should be multiple of 16 bytes",
+    r"Expected mat_[ab] stride along \d+ dim to be multiple of 16 bytes",
     r"Invalid strides/sizes, got",
     r"MKL FFT doesn't support tensors of type",
     r"\w+ on CPU does not support complex inputs",
@@ -162,8 +163,12 @@ TORCH_COMPILE = (
     # of its own causes. These kinds in its graph_break_registry.json say what it cannot trace.
     *_opening(
         {
+            "DataDependentOutputException": (r"aten\.equal\.default",),  # on a bare fake tensor
             "Unsupported": (
                 r"Call to `torch\._dynamo\.graph_break\(\)`",
+                # Two of the files that trace_rules.py leaves out on purpose.
+                r"Attempted to call function marked as skipped\s+Explanation: Dynamo developers "
+                r"have intentionally marked .* in file `[^`]*torch/(?:onnx/ops/|nn/utils/rnn\.py)",
                 # "Backend compiler exception" is a limit of fake tensors that the compiler meets.
                 r"(?:Data dependent operator|Data-dependent branching|Dynamic shape operator"
                 r"|Attempted to use \S+ with data-dependent output shape"
@@ -173,7 +178,7 @@ TORCH_COMPILE = (
                 # Two hints of graph_break_hints.py mark a limit, unless another suspects an error.
                 r"(?s:(?!.*Hint: (?:Your code may result in an error|This is likely to be a Dyn))"
                 r".*\n  Hint: (?:This graph break is fundamental|It may be possible to write Dyn))",
-            )
+            ),
         }
     ),
 )
@@ -403,6 +408,8 @@ TENSORFLOW_BOILERPLATE = (
     r"\s+\[\[\{\{node \S*pfor/\S+\}\}\]\]",
     r"(?s)\s+(Python Code Location|Stack trace for op definition):.*",
 )
+# The system's C++ compiler has crashed, which says nothing of the framework that called it.
+BROKEN_COMPILER = r"internal compiler error: .*"
 TORCH_BOILERPLATE = (
     r"(?s)\s+(from user code:|While executing %|Set TORCHDYNAMO_VERBOSE).*",
     r" at 0x[0-9a-f]+",

@@ -9,10 +9,11 @@ from onnx.parser import parse_model
 from opconform_specs.limits import TOO_LARGE
 
 from opconform import SpecError
+from opconform.backends.complaints import Complaints
 from opconform.backends.process import Worker
 from opconform.backends.table import ALL, BACKENDS
 from opconform.model.dtypes import DTYPES
-from opconform.model.observation import Misused, Raised, Refused
+from opconform.model.observation import Misused, Raised, Refused, Starved
 from opconform.presentations.hidden import Hidden
 from opconform.worker.protocol import Call
 
@@ -20,6 +21,7 @@ pytestmark = pytest.mark.xdist_group("backends")
 
 RESIZE = "Resize(x, None, [1.0, 1.0, 2.0, 2.0]"
 PER_CHANNEL = "fake_quant_with_min_max_vars_per_channel"
+OFFSETS = "offs=x.new_full([1], 2).int()"
 ALIGNED = "coordinate_transformation_mode='align_corners'"
 WEIGHTS = "array([[[1]] * 3], x.dtype)"
 GRU = f"GRU(Reshape(x, [4, 1, 1]), {WEIGHTS}, {WEIGHTS}, hidden_size=1"
@@ -183,6 +185,13 @@ UNSUPPORTED = [
     ("nnef", "DFT(x, axis=1)", "float32"),
     ("torch:compile", "x + (torch._dynamo.graph_break() or 0)", "float32"),
     ("torch:compile", "x[x.flatten()[0] - 1]", "int64"),
+    ("torch:compile", "torch.nn.utils.rnn.pack_padded_sequence(x[0], [1, 1]).data", "float32"),
+    (
+        "torch:compile",
+        f"F.grouped_mm(x.new_ones(2, 3), x.new_ones(1, 3, 8), {OFFSETS})",
+        "bfloat16",
+    ),
+    ("torch:compile", "x + torch.equal(x, x)", "float32", (), 0),
     ("torch:compile", "x if x.sum() > 0 else -x", "float32"),
     ("torch:compile", "x.random_()", "float32"),
     ("torch:compile", "torch._make_per_tensor_quantized_tensor(x, 1.0, 0).dequantize()", "uint8"),
@@ -382,3 +391,13 @@ def test_a_call_that_does_not_fit_the_api_is_our_fault(observe, backend, source)
 )
 def test_any_other_exception_is_the_frameworks(observe, backend, source):
     assert isinstance(observe(backend, source), Raised)
+
+
+@pytest.mark.parametrize(
+    ("words", "kind"),
+    [("internal compiler error: in extract_insn", Starved), ("error: no match for call", Raised)],
+)
+def test_a_crash_of_the_systems_compiler_is_no_finding_but_code_that_it_rejects_is(words, kind):
+    message = f"InductorError: CppCompileError: C++ compile error\n\nOutput:\nk.cpp:9:1: {words}"
+    complaints = Complaints(BACKENDS["torch:compile"], str)
+    assert type(complaints.read("raised", message, None, False)) is kind

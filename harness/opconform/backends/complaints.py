@@ -29,6 +29,8 @@ class Complaints:
         message = text.encode(errors="replace").decode().strip()
         if starved := self.starved(message, rationed):
             return starved
+        if "CppCompileError" in message and (crash := re.search(limits.BROKEN_COMPILER, message)):
+            return Starved(self._shown(f"the C++ compiler crashed: {crash[0]}"))
         for pattern in self._backend.boilerplate:
             message = re.sub(pattern, "", message)
         limit = what == "raised" and self._backend.says_unsupported(message)

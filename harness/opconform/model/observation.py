@@ -37,7 +37,7 @@ class Refused:
 
 @dataclass(frozen=True)
 class Starved(Refused):
-    """A call for which the machine had too little memory. That says nothing of the framework."""
+    """A call that the machine failed, as by too little memory. It says nothing of the framework."""
 
 
 @dataclass(frozen=True)
