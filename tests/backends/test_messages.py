@@ -140,6 +140,7 @@ UNSUPPORTED = [
     ("torch", "F.grouped_mm(x[0], x[0])", "float64"),
     ("torch", "F.grouped_mm(x[0], x[0])", "float32"),
     ("torch", "F.grouped_mm(x[0], x[0])", "float32", (), 0),
+    ("torch", "F.grouped_mm(x[0], x[0])", "bfloat16", (), 0),
     ("torch", "F.grouped_mm(*[x.new_ones(1, 8, 8, 2)[..., 0]] * 2)", "float32"),
     ("torch", "torch.fft.rfft(x)", "float16"),
     ("torch", "torch.stft(x.flatten(), 1, 1, return_complex=True)", "float16"),
