@@ -22,12 +22,11 @@ def write_pages():
     parts = {key: part for key in all_parts() if (part := read_part(*key))}
     by_backend = defaultdict(dict)
     for (backend, check), part in parts.items():
-        if "worst" in part:
-            by_backend[backend][check] = part
+        by_backend[backend][check] = part
     for backend, own in by_backend.items():
         page = file_of(backend, "values").with_name("README.md")
         page.write_text(_backend_page(backend, own), encoding="utf-8")
-    FOLDER.with_name("summary.md").write_text(_summary(parts, by_backend), encoding="utf-8")
+    FOLDER.with_name("summary.md").write_text(_summary(parts), encoding="utf-8")
 
 
 def _table(header, rows):
@@ -62,7 +61,7 @@ def _defect_row(defect):
     return defect["severity"], for_markdown(defect["title"]), for_markdown(defect["note"]), link
 
 
-def _summary(parts, with_pages):
+def _summary(parts):
     text = f"""\
 # Op support
 
@@ -74,7 +73,7 @@ count its pairs of a subject and a dtype by [verdict](../docs/report.md#verdicts
     for check in CHECKS:
         own = {backend: part for (backend, each), part in parts.items() if each == check}
         header = ["Backend", "Release", "Date", "Subjects", *_SIGNS.values(), "Passed", "Failed"]
-        rows = [_part_row(backend, part, backend in with_pages) for backend, part in own.items()]
+        rows = [_part_row(backend, part) for backend, part in own.items()]
         text += f"\n## {_ABOUT[check]}\n"
         if rows:
             text += f"\n{_table([*header, *(each.title() for each in GRAVE)], rows)}\n"
@@ -89,11 +88,11 @@ count its pairs of a subject and a dtype by [verdict](../docs/report.md#verdicts
     return f"{text}\n## Each op\n\nThe worst verdict over its dtypes.\n\n{matrix}\n"
 
 
-def _part_row(backend, part, has_page):
+def _part_row(backend, part):
     return (
-        f"[{backend}](backends/{slug(backend)}/README.md)" if has_page else backend,
+        f"[{backend}](backends/{slug(backend)}/README.md)",
         *(for_markdown(part["version"]), part["date"], len(part["subjects"])),
         *(part["cells"].get(verdict, 0) for verdict in _SIGNS),
         *(f"{part[key]:,}" for key in ("passed", "failed")),
-        *(part["defects"].get(each, 0) if "defects" in part else "" for each in GRAVE),
+        *(part["defects"].get(each, 0) for each in GRAVE),
     )
