@@ -75,7 +75,7 @@ def from_driver(check: Caller, failure: Failure, own: Lowered) -> Program:
         f"        {inference or spelled(*run)}",
     ]
     # Without its own runtime, LiteRT's driver would silently take TensorFlow's.
-    own_runtime = backend.driver == "litert" and not facts["version"].startswith("built in")
+    own_runtime = backend.driver == "litert" and not check.worker.version.startswith("built in")
     return Program(
         call=binding_of(own),
         inputs=own.call.inputs,
