@@ -15,7 +15,7 @@ def test_a_run_with_findings_exits_1_and_says_what_to_open(tmp_path):
     done = cli("run", "--op", "sigm*", *QUICK, "--out", tmp_path)
     assert done.returncode == 1
     assert f"Open {tmp_path / 'report.html'}" in done.stdout
-    assert all(line.endswith(" s") for line in done.stderr.splitlines())
+    assert all(" cases, " in line for line in done.stderr.splitlines())
     assert "\x1b" not in done.stdout + done.stderr
     expected = {
         "run.sqlite",
