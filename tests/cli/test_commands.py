@@ -1,4 +1,5 @@
 import json
+import re
 import venv
 from importlib.metadata import version
 from pathlib import Path
@@ -15,7 +16,8 @@ def test_a_run_with_findings_exits_1_and_says_what_to_open(tmp_path):
     done = cli("run", "--op", "sigm*", *QUICK, "--out", tmp_path)
     assert done.returncode == 1
     assert f"Open {tmp_path / 'report.html'}" in done.stdout
-    assert all(" cases, " in line for line in done.stderr.splitlines())
+    progress = r"[\d,]+ of [\d,]+ cases, \d+ s"
+    assert re.fullmatch(rf"({progress}\n)+{progress}\. Confirming any failures\.\n", done.stderr)
     assert "\x1b" not in done.stdout + done.stderr
     expected = {
         "run.sqlite",

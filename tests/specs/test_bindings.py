@@ -33,6 +33,7 @@ def verdicts(runner):
 @pytest.mark.parametrize("op", [file.stem for file in built_in_files().values()])
 def test_each_binding_passes_a_real_case(catalogue, worker, op, dialects):
     spec, passing = catalogue.spec(op), set()
+    assert set(spec.dialects) <= {*BACKENDS, "caffe2"}
     bound = set(dialects) & set(spec.dialects)
     for dialect in bound:
         runners = (ValueCheck(catalogue[op], worker(backend)) for backend in BACKENDS[dialect])
