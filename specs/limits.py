@@ -413,6 +413,7 @@ BROKEN_COMPILER = r"internal compiler error: .*"
 TORCH_BOILERPLATE = (
     r"(?s)\s+(from user code:|While executing %|Set TORCHDYNAMO_VERBOSE).*",
     r" at 0x[0-9a-f]+",
+    r"(?s)\n  args\[0\]: .*",  # Inductor's dump of the operands, after the op that it lowers
 )
 LITERT_BOILERPLATE = (
     r"(?s)\n[^\n]*\n\^\n.*",  # Python's call stack

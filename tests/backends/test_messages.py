@@ -357,6 +357,14 @@ def test_a_graph_break_that_an_exception_causes_only_in_compiling_is_an_error(ob
     assert raised.message.startswith("Unsupported: Observed exception")
 
 
+def test_a_failed_lowering_reads_alike_however_its_operands_were_made(observe):
+    plain, computed = (
+        observe("torch:compile", f"torch.sort({x}, 4).values") for x in ("x", "(x + 1).sin()")
+    )
+    assert plain == computed
+    assert plain.message.endswith("target: aten.sort.default")
+
+
 def test_it_is_an_error_that_keras_fails_while_it_rewords_an_exception(observe):
     raised = observe("keras:jax", "ops.unique(x)", inference=1)
     assert raised == Raised("AttributeError: 'str' object has no attribute '_error_repr'")
