@@ -54,6 +54,21 @@ def test_each_form_of_a_sound_op_passes(verdict, backend, form, operands, how):
     )
 
 
+def test_a_layer_is_built_before_tensorflow_traces_the_mapped_call(verdict):
+    given = {"x": [[[1, 2], [4, 8]]], "scale": [1, 2], "bias": [0, 1], "groups": 1}
+    found = verdict("keras:tensorflow", "group_norm", "vmap", ["x", "scale"], {}, **given)
+    assert found.outcome == "passed"
+
+
+def test_a_condition_is_not_promoted_with_boolean_values(catalogue):
+    cases = [catalogue["forms.where"].draw(0, index) for index in range(300)]
+    retyped = [(each.dtype, form) for each in cases if (form := CallForm.of(each)).dtype]
+    assert any(each.dtype == "bool" for each in cases)
+    assert any(form.dtype == "bool" for _, form in retyped)
+    assert {form.operands for _, form in retyped} == {("x",), ("y",)}
+    assert "bool" not in dict(retyped)
+
+
 @pytest.mark.parametrize("backend", ["torch", "jax", "tensorflow", "keras:torch"])
 def test_a_python_number_does_not_widen_a_tensor(checked, backend):
     how = {"dtype": "float64", "values": "inexact"}

@@ -41,7 +41,11 @@ def candidates(op: Op, case: Case, random: RandomSource) -> Iterator[CallForm]:
         if others := [name for name in retyping.peers(case) if name != fitting[0]]:
             layout = random.one_of((VIEW, VIEW, TRANSPOSED_VIEW))
             yield CallForm(Form.ALIASED, (fitting[0], random.one_of(others)), layout)
-    promotes = op.name not in UNPROMOTED
+    # An operand whose dtype is fixed, as a condition's is, has the case's dtype only by chance.
+    by_chance = len(op.spec.dtypes) > 1 and any(
+        each.tensor == (case.dtype,) for each in op.spec.tensors.values()
+    )
+    promotes = op.name not in UNPROMOTED and not by_chance
     if promotes and len(peers := retyping.peers(case)) > 1 and op.pointwise:
         for form in (Form.SCALAR, Form.SCALAR, Form.MIXED, Form.MIXED, Form.MIXED, Form.VMAP):
             yield _retyped(case.dtype, form, random.one_of(peers), random)

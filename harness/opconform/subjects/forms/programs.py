@@ -159,11 +159,25 @@ def _mapped(form: CallForm, binding: Binding, given: dict[str, Array]) -> Progra
     for name, batch in batches_of(form, given).items():
         given[name] = np.ascontiguousarray(np.moveaxis(batch, 0, axis))
     names = ", ".join(form.operands)
-    body = (f"    {line}" for line in (*binding.statements, f"return {binding.results}"))
+    before, results = _layer_built_first(binding.results)
+    body = (f"    {line}" for line in (*binding.statements, f"return {results}"))
     mapped = _VMAP[dialect].format(f="call", x=names, axis=axis)
     return Program(
-        [f"def call({names}):", *body, f"[each[{form.row}] for each in {mapped}]"], given
+        [*before, f"def call({names}):", *body, f"[each[{form.row}] for each in {mapped}]"], given
     )
+
+
+def _layer_built_first(source: str) -> tuple[list[str], str]:
+    """The statements that build a call's Keras layer, and the call on that layer.
+
+    A layer has variables, which a function that TensorFlow traces may not create.
+    """
+    calls = [ast.unparse(x) for x in ast.walk(ast.parse(source)) if isinstance(x, ast.Call)]
+    made = next((each for each in calls if each.startswith("keras.layers.")), "")
+    built = next((each for each in calls if each.startswith("layer.build(")), "")
+    if not (made and built):
+        return [], source
+    return [f"layer = {made}", built], source.replace(made, "layer").replace(built, "None")
 
 
 def _maps_a_mask(form: CallForm, binding: Binding, given: dict[str, Array]) -> bool:
