@@ -387,14 +387,21 @@ NO_SUCH_FORM = _opening(
         ),
     }
 )
-# These calls may be refused under a map. tf.vectorized_map has "limited support for control flow",
-# and the shape of "any intermediate or output tensors" must not depend on the mapped input, as that
-# of a window does: https://www.tensorflow.org/api_docs/python/tf/vectorized_map
+# torch.vmap takes no mapped condition, and no shape that depends on mapped values, as that of
+# segments with no count does: https://docs.pytorch.org/docs/stable/func.ux_limitations.html
+_MAPPED_CONDITION = r"^RuntimeError: vmap: .* in some data-dependent control flow"
+_MAPPED_SHAPE = r"^RuntimeError: vmap: It looks like you're calling \.item\(\)"
+# By a call, the messages with which it may be refused under a map. tf.vectorized_map has "limited
+# support for control flow", and the shape of "any intermediate or output tensors" must not depend
+# on the mapped input, as that of a window does:
+# https://www.tensorflow.org/api_docs/python/tf/vectorized_map
 SELDOM_MAPPED = {
-    "tensorflow": {
-        *("tf.cond", "tf.scan", "tf.while_loop"),
-        *("tf.signal.hamming_window", "tf.signal.hann_window"),
-    }
+    **dict.fromkeys(("tf.cond", "tf.scan", "tf.while_loop"), ""),
+    **dict.fromkeys(("tf.signal.hamming_window", "tf.signal.hann_window"), ""),
+    **{f"keras.ops.segment_{each}": _MAPPED_SHAPE for each in ("max", "min", "prod", "sum")},
+    "keras.ops.cond": _MAPPED_CONDITION,
+    "keras.ops.while_loop": rf"{_MAPPED_CONDITION}|^ValueError: Shapes must be equal rank",
+    "keras.ops.scan": r"^InvalidArgumentError: Tried to stack elements of an empty list",
 }
 # A failed internal assertion. It is a defect even in a form that a framework may refuse.
 OWN_SLIP = r"INTERNAL ASSERT FAILED"

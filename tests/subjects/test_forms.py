@@ -17,7 +17,9 @@ def checked(catalogue, worker):
 
     def on(backend, op, form, operands, how, dtype="float32", **given):
         arrays = {
-            k: np.array(x, dtype) for k, x in given.items() if k in catalogue.spec(op).tensors
+            k: np.array(x, getattr(x, "dtype", dtype))
+            for k, x in given.items()
+            if k in catalogue.spec(op).tensors
         }
         subject, case = catalogue[f"forms.{op}"], catalogue[op].fitted(Case(dtype, given | arrays))
         case = subject.settled(CallForm.set(case, CallForm(Form(form), tuple(operands), **how)))
@@ -58,6 +60,15 @@ def test_a_layer_is_built_before_tensorflow_traces_the_mapped_call(verdict):
     given = {"x": [[[1, 2], [4, 8]]], "scale": [1, 2], "bias": [0, 1], "groups": 1}
     found = verdict("keras:tensorflow", "group_norm", "vmap", ["x", "scale"], {}, **given)
     assert found.outcome == "passed"
+
+
+def test_keras_may_refuse_a_mapped_shape_on_torch_but_not_a_mapped_fill_value(verdict):
+    ids = np.array([0, 1], np.int32)
+    segments = verdict(
+        "keras:torch", "segment_sum", "vmap", ["segment_ids"], {}, x=[1, 2], segment_ids=ids
+    )
+    assert segments.outcome == "unsupported"
+    assert verdict("keras:torch", "full", "vmap", ["value"], {}, value=1, shape=[2]).kind == "error"
 
 
 def test_a_condition_is_not_promoted_with_boolean_values(catalogue):

@@ -5,7 +5,6 @@ import random
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -45,7 +44,7 @@ _LIMITS = {
     CheckName.FORMS: (
         *limits.NO_RULE,
         *limits.NO_SUCH_FORM,
-        *chain(*limits.SELDOM_MAPPED.values()),
+        *map(" ".join, limits.SELDOM_MAPPED.items()),
     ),
     CheckName.SCALE: limits.TOO_LARGE,
 }

@@ -204,7 +204,8 @@ class Forms(Programmed):
         if (form := CallForm.of(case)) is None:
             return False
         natives = self.spec.native_names.get(target.dialect, ())
-        seldom = limits.SELDOM_MAPPED.get(target.dialect, set()).intersection(natives)
+        excuses = [limits.SELDOM_MAPPED[each] for each in natives if each in limits.SELDOM_MAPPED]
+        seldom = any(re.search(each, message) for each in excuses)
         if form.form in _REFUSABLE or form.dtype or seldom:
             return not re.search(limits.OWN_SLIP, message)
         lacking = any(re.search(each, message) for each in limits.NO_SUCH_FORM)
