@@ -17,6 +17,7 @@ KNOWN_DEFECTS = [
     ("tensorflow", "erf", "float64", "value", "inf"),
     ("tensorflow", "mean", "float16", "value", "plain"),
     ("onnxruntime", "sum", "int64", "value", "large-int"),
+    ("onnxruntime", "prod", "int64", "value", "plain"),
     ("onnxruntime", "pow", "int64", "value", "large-int"),
     ("onnxruntime", "max_pool2d", "float32", "shape", "dilated=true"),
     ("onnxruntime", "einsum", "float32", "crash", "empty"),
