@@ -2,9 +2,11 @@
 
 It runs each part that is due, in runs/report, and publishes it as it ends. Stop it at any time, and
 it goes on from there. To run a part anew, delete its file in reports/backends and its run folder.
+Subjects whose cases have changed since are then run again, for the baseline alone.
 """
 
 import argparse
+from collections import defaultdict
 from pathlib import Path
 
 from judge import write_seen
@@ -13,10 +15,15 @@ from parts import CHECKS, due_parts, write_parts
 
 import opconform
 from opconform import defaults
+from opconform.backends.table import BACKENDS
 from opconform.formats.baseline.files import read_baseline, write_files
 from opconform.formats.baseline.model import Baseline
 from opconform.formats.run.database import read_run
+from opconform.model.plan import check_of
 from opconform.report.rendering import slug
+from opconform.runner.digest import digest_on
+from opconform.spec.code import digest
+from opconform.subjects.catalogue import Catalogue
 
 HERE = Path(__file__).parent
 BASELINE, SITE, RUNS = HERE / "baseline.toml", HERE / "site", HERE.parent / "runs/report"
@@ -41,6 +48,27 @@ def due_runs(backends, checks):
     return runs
 
 
+def outdated_runs(backends, checks):
+    """By name, the backends, checks and ops of each run that renews an outdated record."""
+    catalogue, outdated = Catalogue(), defaultdict(dict)
+    for subject, series in read_baseline(BASELINE).record.items():
+        check = check_of(subject)
+        if checks and check not in checks:
+            continue
+        recorded = {(each.backend, each.digest) for each in series}
+        for backend in {each.backend for each in series}.intersection(backends or BACKENDS):
+            if (backend, now := digest_on(catalogue[subject], BACKENDS[backend])) not in recorded:
+                outdated[check][backend, subject] = now
+    return {
+        f"{check}-{digest(*sorted(own.values()))}": (
+            sorted({backend for backend, _ in own}),
+            CHECKS[check],
+            sorted({subject.removeprefix(f"{check}.") for _, subject in own}),
+        )
+        for check, own in outdated.items()
+    }
+
+
 def forget(run):
     """Take a run's subjects out of the baseline. It would keep the findings of older cases."""
     ran = {cell[:2] for cell in read_run(run).counts}
@@ -54,11 +82,15 @@ def forget(run):
     write_files(BASELINE, kept)
 
 
+def record(run):
+    forget(run)
+    opconform.write_baseline(run, BASELINE, compact=True)
+    write_seen(run)
+
+
 def publish(runs):
     for run in runs:
-        forget(run)
-        opconform.write_baseline(run, BASELINE, compact=True)
-        write_seen(run)
+        record(run)
     write_parts(runs)
     write_pages()
 
@@ -81,6 +113,12 @@ if __name__ == "__main__":
         print(f"Running {name}", flush=True)
         result = opconform.run(backends=backends, checks=checks, out=RUNS / name, resume=True)
         publish([result.folder])
+    for name, (backends, checks, ops) in outdated_runs(given.backend, given.check).items():
+        print(f"Running {name}", flush=True)
+        out = RUNS / name
+        record(
+            opconform.run(backends=backends, checks=checks, ops=ops, out=out, resume=True).folder
+        )
     if runs := [each.parent for each in sorted(RUNS.glob("*/run.sqlite"))]:
         site = opconform.write_site(runs, out=SITE, baseline=BASELINE)
         print(f"The site is {site.index}", *site.incomplete, sep="\nIt is incomplete: ")
