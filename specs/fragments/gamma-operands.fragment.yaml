@@ -11,4 +11,4 @@ draw:
     tensor: a
     shape: a.shape if near_mean else points
     seldom: x < 0
-    into: a * np.exp(deviations / np.sqrt(abs(array(a, float)) + 40)) if near_mean else x
+    into: a * np.square(1 + deviations / 2 / np.sqrt(abs(array(a, float)) + 40)) if near_mean else x

@@ -16,7 +16,7 @@ draw:
     shape: mean.shape if place == "near_mean" else points if stretched or not (points and a.ndim) else a.shape
     into: >-
       x if place == "anywhere" else np.fmin(abs(x), 1 / abs(x)) if place == "inside" else
-      mean * np.exp(deviations * (1 - mean) / np.sqrt(np.fmin(a, b) + 40.0))
+      mean * np.square(1 + deviations / 2 * (1 - mean) / np.sqrt(np.fmin(a, b) + 40.0))
 require:   # each element takes a continued fraction
   - prod(broadcast_shapes(a.shape, b.shape, x.shape)) <= 1500
 accuracy:

@@ -1,6 +1,11 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
 import pytest
 
-from driving import NEGATIVE
+from driving import NEGATIVE, long
 from opconform.backends.table import BACKENDS
 from opconform.generate import strata
 from opconform.runner.digest import digest_on
@@ -64,3 +69,27 @@ def test_the_reason_why_a_call_is_absent_may_be_reworded(write):
     before = digest("before", "x.ndim == 0", "No scalars.")
     assert digest("reworded", "x.ndim == 0", "It needs an axis.") == before
     assert digest("narrowed", "x.ndim <= 1", "No scalars.") != before
+
+
+_PRINT_DIGESTS = """
+import sys
+from opconform.backends.table import BACKENDS
+from opconform.runner.digest import digest_on
+from opconform.subjects.catalogue import Catalogue
+catalogue = Catalogue()
+for op in catalogue.select(sys.argv[1:]):
+    print(op, digest_on(catalogue[op], BACKENDS["torch"]))
+"""
+
+
+@pytest.mark.parametrize("ops", ["betainc", *long("*")])
+def test_the_cases_are_the_same_with_avx2_and_with_avx512(ops):
+    def digests(disabled):
+        environment = os.environ | {"NPY_DISABLE_CPU_FEATURES": " ".join(disabled)}
+        command = [sys.executable, "-c", _PRINT_DIGESTS, ops]
+        return subprocess.check_output(command, env=environment, text=True).splitlines()
+
+    found = np.show_config(mode="dicts")["SIMD Extensions"]["found"]
+    if not (wide := [each for each in found if each.startswith(("X86_V4", "AVX512"))]):
+        pytest.skip("this processor has no AVX-512")
+    assert digests(wide) == digests([]) != []
