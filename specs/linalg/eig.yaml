@@ -43,6 +43,14 @@ bindings:
     - when: not vectors
       call: jnp.linalg.eigvals(x)
     - jnp.linalg.eig(x)
+conventions:
+  # https://docs.pytorch.org/docs/stable/notes/numerical_accuracy.html#non-finite-values
+  - frameworks: torch
+    kind: crash
+    trigger: non_finite=true
+    reason: &no-promise >-
+      torch's notes on numerical accuracy promise nothing for NaN or infinity in torch.linalg, and warn of a segfault.
+  - {frameworks: torch, kind: value, trigger: non_finite=true, reason: *no-promise}
 invalid:
   not-square: {takes: [x]}
   not-a-matrix: {takes: [x]}
