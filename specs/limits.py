@@ -378,8 +378,13 @@ NO_SUCH_FORM = _opening(
         r"ConcretizationTypeError|Tracer\w+ConversionError|NonConcreteBooleanIndexError": ("",),
         "InternalTorchDynamoError": (r"NotImplementedError: Cannot access storage of Batched",),
         "RuntimeError": (r"int_mm_out_cpu: Expected result to be contiguous",),
-        # The rows of some step differ in shape, which tf.vectorized_map rules out.
-        "InvalidArgumentError": (r"PartialTensorShape: Incompatible shapes during merge",),
+        "InvalidArgumentError": (
+            # The rows of some step differ in shape, which tf.vectorized_map rules out.
+            r"PartialTensorShape: Incompatible shapes during merge",
+            # It loops over the rows, and for XLA a constant may not depend on a loop's counter:
+            # https://www.tensorflow.org/xla/known_issues
+            r"Input \d+ to node `\S*/pfor/while/\S+` with op \w+ must be a compile-time constant",
+        ),
         "TypeError": (
             r"\S+ got an unexpected keyword argument '(?:out|inplace)'",
             r"\S+ missing \d required positional argument",  # only another overload has it
@@ -390,7 +395,7 @@ NO_SUCH_FORM = _opening(
 # torch.vmap takes no mapped condition, and no shape that depends on mapped values, as that of
 # segments with no count does: https://docs.pytorch.org/docs/stable/func.ux_limitations.html
 _MAPPED_CONDITION = r"^RuntimeError: vmap: .* in some data-dependent control flow"
-_MAPPED_SHAPE = r"^RuntimeError: vmap: It looks like you're calling \.item\(\)"
+_MAPPED_VALUE = r"^RuntimeError: vmap: It looks like you're calling \.item\(\)"
 # By a call, the messages with which it may be refused under a map. tf.vectorized_map has "limited
 # support for control flow", and the shape of "any intermediate or output tensors" must not depend
 # on the mapped input, as that of a window does:
@@ -398,8 +403,9 @@ _MAPPED_SHAPE = r"^RuntimeError: vmap: It looks like you're calling \.item\(\)"
 SELDOM_MAPPED = {
     **dict.fromkeys(("tf.cond", "tf.scan", "tf.while_loop"), ""),
     **dict.fromkeys(("tf.signal.hamming_window", "tf.signal.hann_window"), ""),
-    **{f"keras.ops.segment_{each}": _MAPPED_SHAPE for each in ("max", "min", "prod", "sum")},
+    **{f"keras.ops.segment_{each}": _MAPPED_VALUE for each in ("max", "min", "prod", "sum")},
     "keras.ops.cond": _MAPPED_CONDITION,
+    "keras.ops.switch": _MAPPED_VALUE,
     "keras.ops.while_loop": rf"{_MAPPED_CONDITION}|^ValueError: Shapes must be equal rank",
     "keras.ops.scan": r"^InvalidArgumentError: Tried to stack elements of an empty list",
 }

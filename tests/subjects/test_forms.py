@@ -71,6 +71,11 @@ def test_keras_may_refuse_a_mapped_shape_on_torch_but_not_a_mapped_fill_value(ve
     assert verdict("keras:torch", "full", "vmap", ["value"], {}, value=1, shape=[2]).kind == "error"
 
 
+def test_xla_may_refuse_to_map_an_operand_that_it_needs_as_a_constant(verdict):
+    found = verdict("tensorflow:xla", "arange", "vmap", ["stop"], {}, start=0, stop=3, step=1)
+    assert found.outcome == "unsupported"
+
+
 def test_a_condition_is_not_promoted_with_boolean_values(catalogue):
     cases = [catalogue["forms.where"].draw(0, index) for index in range(300)]
     retyped = [(each.dtype, form) for each in cases if (form := CallForm.of(each)).dtype]
