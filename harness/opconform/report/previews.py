@@ -6,8 +6,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from opconform.formats.casefile import CaseFile
+from opconform.model.case import Case
 from opconform.model.tensors import portable
 from opconform.model.triggers import EXTREME
+from opconform.presentations.call_form import CallForm
+from opconform.subjects.forms.retyping import retyped
 from opconform_reference.answer import Array
 
 # Of a larger tensor a window is shown, which starts just before the first wrong element.
@@ -18,7 +21,7 @@ Focus = dict[tuple[int, ...], int]
 
 
 def inputs_of(record: CaseFile) -> str:
-    case, focus = record.last_call(), _focus(record)
+    case, focus = _as_given(record.last_call()), _focus(record)
     invalid = record.invalid.changes if record.invalid else {}
     lines = [
         f"{name}:\n{textwrap.indent(value, '    ')}"
@@ -27,6 +30,15 @@ def inputs_of(record: CaseFile) -> str:
         for name, value in case.arguments.items()
     ]
     return "\n".join([*lines, *(words for each in case.presentations for words in each.in_words())])
+
+
+def _as_given(case: Case) -> Case:
+    """The case with the values that the framework gets, where a form gives one in another dtype."""
+    form = CallForm.of(case)
+    if not (form and form.dtype and (name := form.operands[0]) in case.operands):
+        return case
+    with np.errstate(all="ignore"):
+        return case.with_operands({name: retyped(case.operands[name], form)})
 
 
 def expected_of(record: CaseFile) -> str:
