@@ -111,7 +111,13 @@ def test_overlapping_operands_may_be_refused_but_not_miscomputed(verdict):
 
 def test_a_write_past_the_end_of_out_meets_the_guard_cells(verdict):
     found = verdict(
-        "torch", "triu", "out", "", {"layout": "transposed-out"}, x=np.ones((2,) * 4), k=0
+        "torch",
+        "triu",
+        "out",
+        "",
+        {"layout": "transposed-out"},
+        x=np.ones((2,) * 4, np.float32),
+        k=0,
     )
     assert found.outcome == "failed"
 
