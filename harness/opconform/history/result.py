@@ -10,6 +10,7 @@ from opconform.model.defect import Defect
 from opconform.model.finding import Finding
 from opconform.model.provenance import Provenance
 from opconform.model.results import HarnessError
+from opconform.model.titles import listed
 from opconform.model.vocabulary import FailOn
 
 
@@ -57,7 +58,7 @@ class RunResult:
         missing = [name for name, version in self.versions.items() if version is None]
         ours = any(set(error.backends) - set(missing) for error in self.harness_errors)
         idle = [name for name in self.versions if name not in (*checked, *missing)]
-        where = f" on {' and '.join(idle)}" if checked else ""
+        where = f" on {listed(idle)}" if checked and idle else ""
         reasons = {
             "it was stopped before its end": not self.finished,
             f"it lacks the shard {', '.join(self.missing_shards)}": bool(self.missing_shards),
