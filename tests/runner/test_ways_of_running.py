@@ -179,6 +179,24 @@ def test_a_frameworks_full_disk_is_no_finding_and_its_units_are_done_again(fault
     assert (resumed.exit_code, resumed.counts) == (0, faulty_run().counts)
 
 
+def test_a_job_computes_the_reference_on_one_thread(write, tmp_path):
+    seen = tmp_path / "threads"
+    source = f"""\
+import pathlib
+from threadpoolctl import threadpool_info
+
+def negative(x):
+    threads = {{each["num_threads"] for each in threadpool_info()}}
+    pathlib.Path({str(seen)!r}).write_text(str(threads))
+    return -x
+"""
+    write("specs/negative.py", source)
+    specs = write("specs/negative.yaml", NEGATIVE).parent
+    command = ["run", "--op=negative", "--backend=onnxruntime", "--cases=5", "--specs", specs]
+    assert cli(*command, "--out", tmp_path / "run", OPENBLAS_NUM_THREADS="2").returncode == 0
+    assert seen.read_text() == "{1}"
+
+
 def test_a_changed_reference_is_refused_on_resuming(write, tmp_path):
     reference = write("specs/negative.py", NEGATIVE_REFERENCE)
     spec = write("specs/negative.yaml", NEGATIVE)

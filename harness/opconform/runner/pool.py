@@ -16,6 +16,8 @@ from multiprocessing.connection import Connection
 from multiprocessing.sharedctypes import Synchronized
 from typing import NoReturn, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from opconform.backends.launching import MMAP_THRESHOLD, TRIM_THRESHOLD
 from opconform.formats.baseline.model import Baseline
 from opconform.model.plan import Plan, Unit
@@ -89,6 +91,7 @@ def _start_job(
 def _tune() -> None:
     gc.freeze()
     gc.set_threshold(20_000)  # a batch of cases is many small objects, and no cycles
+    threadpool_limits(1)  # the jobs fill the cores, and BLAS spins while it waits for a thread
     if sys.platform == "linux":
         # A job that woke for each answer would keep taking the processor from its worker.
         with suppress(OSError):
