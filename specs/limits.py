@@ -409,8 +409,8 @@ SELDOM_MAPPED = {
     "keras.ops.while_loop": rf"{_MAPPED_CONDITION}|^ValueError: Shapes must be equal rank",
     "keras.ops.scan": r"^InvalidArgumentError: Tried to stack elements of an empty list",
 }
-# A failed internal assertion. It is a defect even in a form that a framework may refuse.
-OWN_SLIP = r"INTERNAL ASSERT FAILED"
+# A failed internal assertion of torch or XLA. It is a defect even in a form that may be refused.
+OWN_SLIP = r"INTERNAL ASSERT FAILED|RET_CHECK failure"
 
 TENSORFLOW_BOILERPLATE = (
     r"\{\{function_node \S+\}\} ",

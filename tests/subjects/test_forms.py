@@ -76,6 +76,17 @@ def test_xla_may_refuse_to_map_an_operand_that_it_needs_as_a_constant(verdict):
     assert found.outcome == "unsupported"
 
 
+def test_a_failed_assertion_of_xla_is_no_refusal(catalogue, worker):
+    subject = catalogue["forms.cond"]
+    case, target = subject.draw(0, 0), check_for(subject, worker("tensorflow:xla")).target
+    failed = (
+        "InternalError: RET_CHECK failure (external/xla/xla/service/"
+        "dynamic_dimension_inference.cc:2371) dynamic_size != nullptr"
+    )
+    assert subject.declines(case, target, "ValueError: Shapes must be equal rank")
+    assert not subject.declines(case, target, failed)
+
+
 def test_a_condition_is_not_promoted_with_boolean_values(catalogue):
     cases = [catalogue["forms.where"].draw(0, index) for index in range(300)]
     retyped = [(each.dtype, form) for each in cases if (form := CallForm.of(each)).dtype]
