@@ -62,7 +62,7 @@ class RunResult:
         reasons = {
             "it was stopped before its end": not self.finished,
             f"it lacks the shard {', '.join(self.missing_shards)}": bool(self.missing_shards),
-            f"{' and '.join(missing)} could not start": bool(missing),
+            f"{listed(missing)} could not start": bool(missing),
             "it had harness errors": ours,
             # A shard may by chance get nothing to check. The merged run answers for it.
             f"nothing was checked{where}": bool(idle or not checked) and self.shard is None,

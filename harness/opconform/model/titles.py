@@ -52,7 +52,7 @@ def title_of(findings: Sequence[Finding], *, quoting: bool = True, dtypes: str =
 
 def listed(words: Sequence[str]) -> str:
     """Join words as in ``a, b and c``."""
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
 
 
 def _in_the_plural(deed: str) -> str:
