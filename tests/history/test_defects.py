@@ -57,6 +57,37 @@ def test_many_ops_that_overflow_are_no_narrowed_dtype():
     assert len(defects_of([finding(op=f"op{n}", **overflow) for n in range(20)], {})) == 20
 
 
+def in_many_ops(count=12, **fields):
+    return [finding(op=f"op{n}", **fields) for n in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("ops", "trigger", "count"),
+    [(12, "constant+inf", 1), (12, "strided", 1), (11, "strided", 11), (12, "inf", 12)],
+)
+def test_operands_that_many_ops_mistake_alike_are_one_defect(ops, trigger, count):
+    assert len(defects_of(in_many_ops(ops, trigger=trigger), {})) == count
+
+
+def test_mistaken_constants_take_in_a_narrower_trigger_and_no_other():
+    others = [
+        finding(op="sum", trigger="constant+inf+keepdims=true"),
+        finding(op="max", trigger="constant+nan"),
+        finding(op="op0", dtype="float64", trigger="inf"),
+    ]
+    defects = defects_of([*others, *in_many_ops(trigger="constant+inf")], {})
+    assert sorted(len(each.findings) for each in defects) == [1, 1, 13]
+
+
+def test_a_wrong_width_in_many_ops_is_one_defect_and_a_wrong_category_is_not():
+    def inferred(claim, dtype):
+        detail = f"inferred {claim} (); the result is {dtype} ()"
+        return in_many_ops(kind=Kind.STATIC_TYPE, symptom="call", dtype=dtype, detail=detail)
+
+    assert len(defects_of([*inferred("float32", "float64"), *inferred("int32", "int64")], {})) == 1
+    assert len(defects_of(inferred("int32", "float64"), {})) == 12
+
+
 def test_the_tables_name_the_defect_of_each_finding(spread):
     [defect], [row] = spread.defects, rows(spread.folder / "defects.csv")
     assert ",".join(row) == "id,title,backend,severity,ops,dtypes,findings,status,issue,note"

@@ -9,9 +9,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations, product, starmap
+from typing import TypeVar
 
 from opconform.backends.table import BACKENDS
-from opconform.model.dtypes import DTYPES
+from opconform.history.general import of_a_general_cause, signs_of
 from opconform.model.finding import Finding
 from opconform.model.severity import HALVES
 from opconform.model.traits import LONG, Magnitude, conflicting
@@ -20,7 +21,6 @@ from opconform.model.triggers import (
     CAUSE,
     INVALID,
     MAGNITUDES,
-    NOT_FINITE,
     OTHER_OP,
     PLAIN,
     SEQUENCE_TAGS,
@@ -28,19 +28,16 @@ from opconform.model.triggers import (
 )
 from opconform.model.vocabulary import OF_VALUES, THEN, CheckName, Kind
 from opconform.model.wording import gist
-from opconform_reference.precision import is_inexact
 
 Link = tuple[Finding, Finding, str]
+K = TypeVar("K", bound=Hashable)
 
 _REJECTIONS = (Kind.ACCEPTS_INVALID, Kind.LATE_REJECTION)
 _SAME_TRIGGER = "has the same op, trigger and symptom as"
-_NARROWED = "is cut down to 32 bits as"
 _LOW, _HIGH = {Magnitude.TINY, Magnitude.SMALLEST}, {Magnitude.LARGE, Magnitude.LARGEST}
 _OF_SHAPES = (Kind.SHAPE, Kind.STATIC_SHAPE)
 # In a class of findings that all share a cause, each is offered to the first few only.
 _MOST_OFFERS = 4
-# A few kernels may each narrow a dtype for a reason of their own. So many show a general rule.
-_OPS_OF_A_WHOLE_DTYPE = 20
 # Two shrunk cases within this factor of each other start to fail at about the same length.
 _SIMILAR_LENGTHS = 4
 
@@ -54,13 +51,13 @@ class Group:
         self._passes = {finding.traits.passes} - {()}
         self._patterns = {finding.traits.pattern}
         self._answers = set(_answers(finding))
-        self._all_narrowed, self._is_a_whole_dtype = finding.traits.narrowed, False
+        # The sorts of sign that all its findings have, and those by which some were joined.
+        self._signs, self._general = {each.reason for each in signs_of(finding)}, set[str]()
 
     def contradicts(self, other: "Group") -> bool:
         """Whether the run split one off from the other, or their passes or wrong values differ."""
-        # A narrowed dtype shows in nearly every op, and would take in all their other defects.
-        whole_dtype = self._is_a_whole_dtype or other._is_a_whole_dtype
-        if whole_dtype and not (self._all_narrowed and other._all_narrowed):
+        # A general cause shows in nearly every op, and would take in all their other defects.
+        if not self._general | other._general <= self._signs & other._signs:
             return True
         if any(set(a).isdisjoint(b) for a, b in product(self._passes, other._passes)):
             return True
@@ -76,8 +73,8 @@ class Group:
         self._passes |= other._passes
         self._patterns |= other._patterns
         self._answers |= other._answers
-        self._all_narrowed &= other._all_narrowed
-        self._is_a_whole_dtype |= other._is_a_whole_dtype or link[2] == _NARROWED
+        self._signs &= other._signs
+        self._general |= other._general | (self._signs & {link[2]})
 
 
 def groups_of(findings: Iterable[Finding]) -> list[Group]:
@@ -96,11 +93,7 @@ def _links(findings: Sequence[Finding]) -> Iterator[Link]:
     """The pairs that evidence joins, the strongest first. Each reason reads both ways."""
 
     def sharing(keys: Callable[[Finding], Iterable[Hashable]]) -> Iterable[list[Finding]]:
-        classes = defaultdict(list)
-        for each in findings:
-            for key in keys(each):
-                classes[_framework(each.backend), _way(each), key].append(each)
-        return classes.values()
+        return _classes(findings, keys).values()
 
     def joined(keys: Callable[[Finding], Iterable[Hashable]], reason: str) -> Iterator[Link]:
         for alike in sharing(keys):
@@ -110,11 +103,9 @@ def _links(findings: Sequence[Finding]) -> Iterator[Link]:
     yield from joined(_by_message, "raises the same message as")
     yield from joined(_by_broken_rule, "lets the same broken rule through as")
     yield from joined(_by_overlap, "lets the same overlap through as")
-    for alike in sharing(_by_narrowing):
-        # Any overflow or underflow fits 32 bits, so only ordinary floats are evidence.
-        telling = (each for each in alike if each.tags.isdisjoint(("magnitude", *NOT_FINITE)))
-        if len({each.op for each in telling}) >= _OPS_OF_A_WHOLE_DTYPE:
-            yield from ((alike[0], each, _NARROWED) for each in alike[1:])
+    for (_, sign), signed in _classes(findings, signs_of).items():
+        alike = of_a_general_cause(sign, signed)
+        yield from ((alike[0], each, sign.reason) for each in alike[1:])
     # A cause that was split off finds its own like in the other dtypes first.
     for keys in (_by_trigger_and_pattern, _by_trigger):
         yield from joined(keys, _SAME_TRIGGER)
@@ -138,6 +129,17 @@ def _links(findings: Sequence[Finding]) -> Iterator[Link]:
     yield from joined(_by_kindred_op, "has a kindred native op, and the trigger and symptom, of")
 
 
+def _classes(
+    findings: Sequence[Finding], keys: Callable[[Finding], Iterable[K]]
+) -> dict[tuple[object, K], list[Finding]]:
+    """The findings that share a key, within one framework and one way of calling it."""
+    classes = defaultdict[tuple[object, K], list[Finding]](list)
+    for each in findings:
+        for key in keys(each):
+            classes[(_framework(each.backend), _way(each)), key].append(each)
+    return classes
+
+
 def _by_message(finding: Finding) -> Iterator[Hashable]:
     """A message may be that of a common check, so the calls must have something else in common."""
     if finding.kind is Kind.ERROR:
@@ -155,11 +157,6 @@ def _by_broken_rule(finding: Finding) -> Iterator[Hashable]:
 def _by_overlap(finding: Finding) -> Iterable[Hashable]:
     """One check of overlaps serves all ops, so a view that escapes it is one defect."""
     return finding.tags.intersection(VIEWS) if finding.kind is Kind.VALUE else ()
-
-
-def _by_narrowing(finding: Finding) -> Iterator[Hashable]:
-    if finding.traits.narrowed:
-        yield is_inexact(DTYPES[finding.dtype])
 
 
 def _by_graph_failure(finding: Finding) -> Iterator[Hashable]:
