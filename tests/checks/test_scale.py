@@ -1,11 +1,15 @@
 """A fault of large calls, from the finding to its reproducer and the gate; and the memory."""
 
 import json
+from contextlib import closing
 
 import pytest
 
 import opconform
 from driving import FAULTY, assert_shows, cli, reproduce, rows
+from opconform.backends.process import Worker
+from opconform.backends.registry import Registry
+from opconform.checks.choice import check_for
 
 pytestmark = pytest.mark.xdist_group("scale")
 
@@ -93,10 +97,24 @@ def test_a_wrong_setting_of_the_memory_is_named(planted, monkeypatch):
 
 
 @pytest.mark.long
-def test_a_kernel_that_is_merely_slow_has_not_hung(planted):
-    result = planted("slow", cases=2, timeout=0.6)
-    assert (result.findings, result.total().failed) == ((), 0)
-    assert result.total().inconclusive
+def test_a_kernel_that_is_merely_slow_has_not_hung_and_is_not_waited_for_again(
+    catalogue, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("FAULT", "slow")
+    monkeypatch.setenv("CALLS", str(calls := tmp_path / "calls"))
+    subject = catalogue["scale.negative"]
+    cases = (subject.draw(0, index) for index in range(64))
+    case = next(each for each in cases if each.dtype == "float64")
+    with closing(Worker(Registry([PLUGIN])["at-scale"], None, 0.6)) as worker:
+        check = check_for(subject, worker)
+        assert [check(case).detail for _ in range(4)] == ["it is too slow at this size"] * 4
+    assert calls.read_text().split().count(str(subject.elements(case))) == 2
+
+
+@pytest.mark.long
+def test_a_hang_is_found_though_it_starts_far_below_the_size_of_any_case(planted):
+    [finding] = planted("hang", cases=2, timeout=2).findings
+    assert (finding.form, finding.kind) == ("large", "timeout")
 
 
 def test_a_fault_that_the_baseline_lacks_fails_the_night(planted, tmp_path):

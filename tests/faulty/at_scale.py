@@ -2,6 +2,7 @@
 
 import os
 import time
+from pathlib import Path
 
 import numpy as np
 import onnxruntime
@@ -17,7 +18,11 @@ class AtScale:
             next(iter(feeds.values())).reshape(-1)[-1] += 1
         if fault == "greedy" and x.size > 50_000:
             np.ones(2**30, np.int8).sum()
+        if fault == "hang" and x.size > 5_000:
+            time.sleep(600)
         if fault == "slow":
+            with Path(os.environ["CALLS"]).open("a") as calls:
+                print(x.size, file=calls)
             time.sleep(x.size / 20_000)
         [y] = onnxruntime.InferenceSession(model.SerializeToString()).run(None, feeds)
         flat = y.reshape(-1)

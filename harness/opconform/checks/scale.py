@@ -1,9 +1,9 @@
 """The check of large and threaded calls: one at a time, within the memory that there is."""
 
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from functools import cached_property
 
 from opconform.backends.allowance import NoRoom, shared_allowance
 from opconform.backends.memory import SHARE_OF_FREE, free_memory
@@ -14,7 +14,7 @@ from opconform.checks.values import ValueCheck
 from opconform.errors import SpecError
 from opconform.model.case import Case
 from opconform.model.observation import Observation, Refused, Returned, Starved
-from opconform.model.vocabulary import Form, Kind, Outcome
+from opconform.model.vocabulary import DEATHS, Form, Kind, Outcome
 from opconform.oracle.comparison import outcome_of
 from opconform.oracle.expectation import Undecidable
 from opconform.oracle.verdict import Verdict, harness_error
@@ -31,6 +31,8 @@ _PER_ELEMENT, _SPARE = 48, 128 * _MIB
 # From this many elements on, a call is made only if the op's small one passes.
 _DEAR = 2**22
 _QUICK = 1 / 32  # the share of its time limit within which a call is done at once
+_STRIKES = 2  # the calls that may be too slow, before others like them are first tried out
+_TOO_SLOW = Verdict(Outcome.INCONCLUSIVE, detail="it is too slow at this size")
 _ELEMENTS_PER_TIMEOUT = 2**28  # for each so many, a call gets the worker's time limit once more
 
 
@@ -39,6 +41,11 @@ class ScaleCheck(DerivedCheck):
 
     subject: Scale
     _rationed = False  # whether memory has been reserved for the call that is being made
+
+    @cached_property
+    def _too_slow(self) -> list[Stretch]:
+        """The calls that have run out of time, and had not hung."""
+        return []
 
     def judge(self, case: Case, observation: Observation) -> Verdict:
         expectation = self.subject.expect(case, self.target)
@@ -77,12 +84,15 @@ class ScaleCheck(DerivedCheck):
             dear = self.subject.elements(case) >= _DEAR
             if dear and (excuse := self.excuse(case, Verdict(Outcome.FAILED, Kind.VALUE))):
                 return excuse
+            if self._is_likely_too_slow(case):
+                return _TOO_SLOW
             verdict = self._within_memory(case)
-            wrong = verdict.kind not in (None, Kind.CRASH)  # a crash needs no reference
+            wrong = verdict.kind not in (None, *DEATHS)  # a crash or a hang needs no reference
             if wrong and self.subject.twins(case, self.target).refuted():
                 verdict = self._within_memory(case)
-            if verdict.kind is Kind.TIMEOUT and not self._is_quick_at_half(case):
-                return Verdict(Outcome.INCONCLUSIVE, detail="it is too slow at this size")
+            if verdict.kind is Kind.TIMEOUT and not self._has_hung(case):
+                self._too_slow.append(stretch_of(case))
+                return _TOO_SLOW
         except SpecError as error:
             return harness_error(str(error))
         except (Undecidable, Irregular) as reason:
@@ -99,7 +109,7 @@ class ScaleCheck(DerivedCheck):
         self.worker.use_threads(None)
         return ValueCheck._verdicts(self, cases)
 
-    def _within_memory(self, case: Case) -> Verdict:
+    def _within_memory(self, case: Case, share_of_time: float = 1) -> Verdict:
         """The verdict with the memory that most kernels need, or else with all that there is."""
         allowance, twins = shared_allowance(), self.subject.twins(case, self.target)
         operands, results = twins.bytes_at(stretch_of(case).extra)
@@ -120,19 +130,20 @@ class ScaleCheck(DerivedCheck):
             with _reserved(memory + testing) as granted:
                 if granted - testing < least:
                     raise NoRoom
-                verdict = self._repeated(case, granted - testing)
+                verdict = self._repeated(case, granted - testing, share_of_time)
             if not verdict.starved or least > most / 2:
                 break
         return verdict
 
-    def _repeated(self, case: Case, memory: int) -> Verdict:
+    def _repeated(self, case: Case, memory: int, share_of_time: float) -> Verdict:
         """The verdict on a call, which is made several times if it has several threads."""
         how = stretch_of(case)
         threaded = how.form is Form.THREADS
         preset = self.worker.backend.settings.get("threads", 1)  # by the user, for all calls
         self.worker.use_threads(how.threads if threaded and preset <= 1 else None)
         verdicts: list[Verdict] = []
-        with self.worker.allowing(memory=memory, seconds=self._time_limit(case)):
+        limit = self.worker.timeout * (2 + self.subject.elements(case) / _ELEMENTS_PER_TIMEOUT)
+        with self.worker.allowing(memory=memory, seconds=share_of_time * limit):
             self._rationed = True
             try:
                 while len(verdicts) < _calls(verdicts, threaded=threaded or preset > 1):
@@ -151,14 +162,32 @@ class ScaleCheck(DerivedCheck):
             worst, detail=f"{worst.detail}, {share} on {threads} threads", unsteady=unsteady
         )
 
-    def _time_limit(self, case: Case) -> float:
-        return self.worker.timeout * (2 + self.subject.elements(case) / _ELEMENTS_PER_TIMEOUT)
+    def _has_hung(self, case: Case) -> bool:
+        """Whether a call ran out of time for more than its length: at some size the time leaps.
 
-    def _is_quick_at_half(self, case: Case) -> bool:
-        """Whether a call that took too long is done at once at half its size, and so has hung."""
-        half, start = with_extra(case, stretch_of(case).extra // 2), time.monotonic()
-        passed = self._within_memory(half).outcome is Outcome.PASSED
-        return passed and time.monotonic() - start < _QUICK * self._time_limit(case)
+        The size is halved until the call is quick. The last one before that must run out of time.
+        """
+        last = case
+        while stretch_of(last).extra:
+            verdict = self._within_memory(_halved(last), _QUICK)
+            if verdict.outcome is Outcome.PASSED:
+                break
+            if verdict.kind is not Kind.TIMEOUT:
+                return False
+            last = _halved(last)
+        return last is case or self._within_memory(last).kind is Kind.TIMEOUT
+
+    def _is_likely_too_slow(self, case: Case) -> bool:
+        """Whether calls of its sort and size were too slow, and it is not quick at half that."""
+        own = stretch_of(case)
+        strikes = sum(x.sizes == own.sizes and x.extra < 2 * own.extra for x in self._too_slow)
+        if strikes < _STRIKES:
+            return False
+        return self._within_memory(_halved(case), _QUICK).kind is Kind.TIMEOUT
+
+
+def _halved(case: Case) -> Case:
+    return with_extra(case, stretch_of(case).extra // 2)
 
 
 def _calls(verdicts: Sequence[Verdict], *, threaded: bool) -> int:
