@@ -524,4 +524,6 @@ TOO_LARGE = (
     r"^InvalidArgumentError: Shape output type is 32-bit",
     # `quantile_compute` in aten/src/ATen/native/Sorting.cpp refuses more than 2^24 elements.
     r"^RuntimeError: quantile\(\) input tensor is too large",
+    # OpenVINO's ONNX frontend holds the attributes of MaxUnpool to int32, and says so.
+    r"(?s)^RuntimeError: .*MaxUnpool '\w+' attribute must .*\(<= INT32_MAX\).*Got: .*\b\d{10}",
 )

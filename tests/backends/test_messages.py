@@ -345,9 +345,16 @@ def test_each_message_for_a_missing_kernel_is_real_and_means_unsupported_only_as
     assert [each for each in hidden if not re.match("(?s)Unsupported: .*Hint: ", each)] == []
 
 
-@pytest.mark.parametrize("shape", [[2**15, 1], [1, 2**15]])
-def test_more_than_top_ks_index_type_can_count_is_a_limit_on_sizes(observe, shape):
-    raised = observe("tensorflow", f"tf.math.top_k(tf.ones({shape}), 1, True, tf.int16)")
+@pytest.mark.parametrize(
+    ("backend", "source"),
+    [
+        ("tensorflow", "tf.math.top_k(tf.ones([2**15, 1]), 1, True, tf.int16)"),
+        ("tensorflow", "tf.math.top_k(tf.ones([1, 2**15]), 1, True, tf.int16)"),
+        ("openvino", "MaxUnpool(x, Cast(x, to=7), kernel_shape=[1, 2**31])"),
+    ],
+)
+def test_a_stated_limit_on_sizes_is_known_by_its_message(observe, backend, source):
+    raised = observe(backend, source)
     assert any(re.search(each, raised.message) for each in TOO_LARGE)
 
 
