@@ -10,6 +10,7 @@ from driving import FAULTY, assert_shows, cli, reproduce, rows
 from opconform.backends.process import Worker
 from opconform.backends.registry import Registry
 from opconform.checks.choice import check_for
+from opconform.subjects.scale.growth import stretch_of, with_extra
 
 pytestmark = pytest.mark.xdist_group("scale")
 
@@ -97,7 +98,7 @@ def test_a_wrong_setting_of_the_memory_is_named(planted, monkeypatch):
 
 
 @pytest.mark.long
-def test_a_kernel_that_is_merely_slow_has_not_hung_and_is_not_waited_for_again(
+def test_a_kernel_that_is_merely_slow_has_not_hung_and_is_then_given_little_time(
     catalogue, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("FAULT", "slow")
@@ -108,7 +109,9 @@ def test_a_kernel_that_is_merely_slow_has_not_hung_and_is_not_waited_for_again(
     with closing(Worker(Registry([PLUGIN])["at-scale"], None, 0.6)) as worker:
         check = check_for(subject, worker)
         assert [check(case).detail for _ in range(4)] == ["it is too slow at this size"] * 4
-    assert calls.read_text().split().count(str(subject.elements(case))) == 2
+        assert check(with_extra(case, 160_000)).kind == "error"
+    quarter = with_extra(case, stretch_of(case).extra // 4)
+    assert calls.read_text().split().count(str(subject.elements(quarter))) == 2
 
 
 @pytest.mark.long

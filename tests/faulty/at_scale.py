@@ -23,6 +23,8 @@ class AtScale:
         if fault == "slow":
             with Path(os.environ["CALLS"]).open("a") as calls:
                 print(x.size, file=calls)
+            if x.size > 150_000:
+                raise ValueError("the length is negative")
             time.sleep(x.size / 20_000)
         [y] = onnxruntime.InferenceSession(model.SerializeToString()).run(None, feeds)
         flat = y.reshape(-1)

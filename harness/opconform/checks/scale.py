@@ -178,12 +178,14 @@ class ScaleCheck(DerivedCheck):
         return last is case or self._within_memory(last).kind is Kind.TIMEOUT
 
     def _is_likely_too_slow(self, case: Case) -> bool:
-        """Whether calls of its sort and size were too slow, and it is not quick at half that."""
+        """Whether calls of its sort and size were too slow, and it is not quick, nor at half that.
+
+        A quick call may be an error or a crash, and one that is quick only at half may be a hang.
+        """
         own = stretch_of(case)
         strikes = sum(x.sizes == own.sizes and x.extra < 2 * own.extra for x in self._too_slow)
-        if strikes < _STRIKES:
-            return False
-        return self._within_memory(_halved(case), _QUICK).kind is Kind.TIMEOUT
+        tried = (self._within_memory(each, _QUICK) for each in (case, _halved(case)))
+        return strikes >= _STRIKES and all(each.kind is Kind.TIMEOUT for each in tried)
 
 
 def _halved(case: Case) -> Case:
