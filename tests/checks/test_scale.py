@@ -98,10 +98,15 @@ def test_a_wrong_setting_of_the_memory_is_named(planted, monkeypatch):
 
 
 @pytest.mark.long
-def test_a_kernel_that_is_merely_slow_has_not_hung_and_is_then_given_little_time(
-    catalogue, tmp_path, monkeypatch
-):
-    monkeypatch.setenv("FAULT", "slow")
+def test_a_kernel_that_is_merely_slow_has_not_hung(planted):
+    result = planted("slow", cases=2, timeout=0.6)
+    assert (result.findings, result.total().failed) == ((), 0)
+    assert result.total().inconclusive
+
+
+@pytest.mark.long
+def test_a_slow_kernel_is_soon_given_little_time(catalogue, tmp_path, monkeypatch):
+    monkeypatch.setenv("FAULT", "slow-or-raising")
     monkeypatch.setenv("CALLS", str(calls := tmp_path / "calls"))
     subject = catalogue["scale.negative"]
     cases = (subject.draw(0, index) for index in range(64))

@@ -20,11 +20,12 @@ class AtScale:
             np.ones(2**30, np.int8).sum()
         if fault == "hang" and x.size > 5_000:
             time.sleep(600)
-        if fault == "slow":
+        if fault == "slow-or-raising":
             with Path(os.environ["CALLS"]).open("a") as calls:
                 print(x.size, file=calls)
             if x.size > 150_000:
                 raise ValueError("the length is negative")
+        if fault in ("slow", "slow-or-raising"):
             time.sleep(x.size / 20_000)
         [y] = onnxruntime.InferenceSession(model.SerializeToString()).run(None, feeds)
         flat = y.reshape(-1)
