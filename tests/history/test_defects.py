@@ -25,6 +25,10 @@ def finding(**fields):
     return Finding(**usual | fields)
 
 
+def in_many_ops(count=12, **fields):
+    return [finding(op=f"op{n}", **fields) for n in range(count)]
+
+
 @pytest.fixture(scope="module")
 def spread(faulty_run):
     return faulty_run("Max:is_off", **THREE_DTYPES)
@@ -40,7 +44,7 @@ def test_one_cause_in_three_dtypes_is_one_defect(spread):
 @pytest.mark.parametrize(("ops", "count"), [(20, 1), (3, 3)])
 def test_a_dtype_that_many_ops_narrow_is_one_defect(ops, count):
     narrowed = {"dtype": "float64", "traits": Traits(narrowed=True, error=1e-8)}
-    defects = defects_of([finding(op=f"op{n}", **narrowed) for n in range(ops)], {})
+    defects = defects_of(in_many_ops(ops, **narrowed), {})
     assert len(defects) == count
     assert ("only 32 bits" in defects[0].title) == (count == 1)
 
@@ -48,17 +52,13 @@ def test_a_dtype_that_many_ops_narrow_is_one_defect(ops, count):
 def test_a_narrowed_dtype_does_not_take_in_another_defect_of_one_of_its_ops():
     narrowed = {"dtype": "float64", "traits": Traits(narrowed=True, error=1e-8)}
     other = finding(op="op0", dtype="float32", traits=Traits(error=1e-8))
-    defects = defects_of([other, *(finding(op=f"op{n}", **narrowed) for n in range(20))], {})
+    defects = defects_of([other, *in_many_ops(20, **narrowed)], {})
     assert sorted(each.dtypes for each in defects) == [("float32",), ("float64",)]
 
 
 def test_many_ops_that_overflow_are_no_narrowed_dtype():
     overflow = {"dtype": "float64", "trigger": "magnitude", "traits": Traits(narrowed=True)}
-    assert len(defects_of([finding(op=f"op{n}", **overflow) for n in range(20)], {})) == 20
-
-
-def in_many_ops(count=12, **fields):
-    return [finding(op=f"op{n}", **fields) for n in range(count)]
+    assert len(defects_of(in_many_ops(20, **overflow), {})) == 20
 
 
 @pytest.mark.parametrize(
