@@ -12,6 +12,7 @@ from opconform.model.target import Budget
 from opconform.model.vocabulary import Reach
 from opconform.presentations.hidden import Hidden
 from opconform.presentations.invalid import Invalid
+from opconform.report.support import Support, support_of
 from opconform.runner import features
 from opconform.runner.sampling import sample
 
@@ -94,3 +95,9 @@ def test_a_share_has_each_constant_for_which_optimisers_have_a_rule(catalogue, w
     cases = (op.draw(seed, i) for i in sample(caller, seed, partial(op.draw, seed), range(1000)))
     divisors = (case.operands["y"] for case in cases if list(case.fed) == ["x"])
     assert {1, 0, -1, 2, 0.5} <= {y.flat[0] for y in divisors if np.unique(y).size == 1}
+
+
+@pytest.mark.parametrize("check", ["scale", "gradients"])
+def test_a_dtype_with_no_binding_is_unsupported_in_a_share_too(tmp_path, check):
+    result = opconform.run(out=tmp_path, ops=["cbrt"], backends=["torch:compile"], checks=[check])
+    assert {support_of(each, []) for each in result.counts.values()} == {Support.UNSUPPORTED}

@@ -19,28 +19,39 @@ from opconform.subjects.subject import Inferable
 _WEIGHTS = {"float32": 10, "int32": 4, "float16": 2, "float64": 2, "int64": 2}
 _LONG = {"float32": 3}  # the long cases of a dtype, if more than one
 _FURTHER = 8  # times as many cases as were taken are searched for the invalid inputs
+_REFUSALS = 16  # the cases of a dtype that must all lack a binding, for it to be unsupported
 _OF_A_POINTWISE_OP = 0.12  # the most that an inference takes, which sees only dtypes and shapes
 
 
 def sample(
     caller: Caller, seed: int, draw: Callable[[int], Case], indices: Sequence[int]
 ) -> set[int]:
-    """The first cases of each dtype that the task can take, which walk the most strata.
+    """The indices of the cases that a task takes."""
+    subject, budget = caller.subject, caller.budget
+    if budget.share == 1:
+        return set(indices)
+    chosen = _Sample(caller, seed, draw, indices)
+    if (own := subject.sampled(indices, caller.target, budget)) is not None:
+        chosen.taken.update(own)
+    else:
+        _add_usual(chosen, caller, len(indices))
+    if subject.check is not CheckName.VALUES:  # whose other cases are drawn and counted anyway
+        chosen.add_refusals()
+    return chosen.taken
+
+
+def _add_usual(chosen: "_Sample", caller: Caller, planned: int) -> None:
+    """Add the first cases of each dtype that the task can take, which walk the most strata.
 
     Each of their dtypes gets a long case, and each invalid input a case, if they lack one. Some
     more are taken for the `features` that they add.
     """
     subject, budget = caller.subject, caller.budget
-    if budget.share == 1:
-        return set(indices)
-    if (own := subject.sampled(indices, caller.target, budget)) is not None:
-        return set(own)
     share, pointwise = budget.share, isinstance(subject, Inferable) and subject.pointwise
     if caller.task.inference and pointwise:
         share = min(share, _OF_A_POINTWISE_OP)
-    wanted = max(budget.least, round(share * len(indices)))
-    chosen, first_dtype = _Sample(caller, seed, draw, indices), subject.dtypes.dtype_at(0)
-    candidates = chosen.in_turn()
+    wanted = max(budget.least, round(share * planned))
+    candidates, first_dtype = chosen.in_turn(), subject.dtypes.dtype_at(0)
     chosen.taken.update(islice(candidates, wanted))
     if subject.check in (CheckName.GRADIENTS, CheckName.FORMS):
         chosen.add_for(features.pairs_of_options, [first_dtype], wanted // 2)
@@ -48,7 +59,7 @@ def sample(
     chosen.add_invalid_inputs(further)
     if caller.task.inference:  # which does not look at the elements
         chosen.add_invalid_inputs(further, _can_be_rejected_early)
-        return chosen.taken
+        return
     chosen.add_first_of(Reach.LONG, _LONG)
     if subject.check is CheckName.VALUES:
         if pointwise:
@@ -59,7 +70,6 @@ def sample(
                 chosen.add_for(features.neutral_constants, [dtype], wanted // 6)
         chosen.add_for(features.options_apart, [first_dtype], wanted // 3)
         chosen.add_for(features.pairs_of_classes, _WEIGHTS, wanted // 3)
-    return chosen.taken
 
 
 def _can_be_rejected_early(case: Case) -> bool:
@@ -122,6 +132,16 @@ class _Sample:
         among = [i for i in self._indices if self._dtype_at(i) in dtypes and self._is_offered(i)]
         best = features.adding_the_most(features_at, self.taken.intersection(among), among)
         self.taken.update(islice(best, most))
+
+    def add_refusals(self) -> None:
+        """Add the first cases of each dtype that has none, if the task can take none of those.
+
+        They cost no call, and show that the dtype is unsupported, and not merely untested.
+        """
+        for dtype in set(map(self._dtype_at, self._indices)) - set(map(self._dtype_at, self.taken)):
+            first = [i for i in self._indices if self._dtype_at(i) == dtype][:_REFUSALS]
+            if not any(map(self._is_offered, first)):
+                self.taken.update(first)
 
     def _is_offered(self, index: int) -> bool:
         with suppress(SpecError):  # which running the case reports
