@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 import opconform
-from driving import FAULTY, assert_shows, cli, reproduce, rows
+from driving import FAULTY, FAULTY_TORCH, assert_shows, cli, reproduce, rows
 from opconform.backends.process import Worker
 from opconform.backends.registry import Registry
 from opconform.checks.choice import check_for
@@ -76,6 +76,13 @@ def test_a_fault_at_any_size_is_not_charged_to_size(planted):
     assert result.total().inconclusive
 
 
+def test_a_fault_of_some_remainders_of_a_length_is_not_charged_to_size(planted):
+    result = planted("remainder")
+    assert result.findings == ()
+    assert result.total().passed
+    assert result.total().inconclusive
+
+
 def test_a_call_that_starves_is_skipped_and_the_run_says_so(tmp_path):
     options = ["--check", "scale", "--op", "negative", "--dtype", "float64", "--cases", "5"]
     more = ["--plugin", PLUGIN, "--jobs", "1", "--out", tmp_path]
@@ -123,6 +130,14 @@ def test_a_slow_kernel_is_soon_given_little_time(catalogue, tmp_path, monkeypatc
 def test_a_hang_is_found_though_it_starts_far_below_the_size_of_any_case(planted):
     [finding] = planted("hang", cases=2, timeout=2).findings
     assert (finding.form, finding.kind) == ("large", "timeout")
+
+
+@pytest.mark.long
+def test_a_deadlock_of_threads_at_any_size_is_a_hang(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", FAULTY_TORCH)
+    options = USUAL | {"cases": 2, "timeout": 2, "out": tmp_path}
+    [finding] = opconform.run(ops=["floor"], backends=["torch"], **options).findings
+    assert (finding.form, finding.kind) == ("threads", "timeout")
 
 
 def test_a_fault_that_the_baseline_lacks_fails_the_night(planted, tmp_path):

@@ -33,7 +33,7 @@ class AtScale:
             flat[2**16 :] = flat[np.arange(2**16, y.size) % 2**16]
         if fault == "one-element" and y.size > 40_000:
             flat[33_333] = np.nan
-        if fault == "always":
+        if fault == "always" or (fault == "remainder" and max(y.shape) % 4 == 1):
             flat[-1] += 1
         if fault == "short" and y.size > 2**15:
             y = y[:-1]

@@ -92,6 +92,13 @@ def hangs_on_nan(real, x):
     return real(x)
 
 
+@plant(torch, "floor")
+def deadlocks_on_threads(real, x):
+    if torch.get_num_threads() > 1:
+        time.sleep(600)
+    return real(x)
+
+
 calls = []
 
 

@@ -54,6 +54,7 @@ from opconform_reference.answer import Array
 _CLASSES = {BILLIONS: 2**29, MILLIONS: 2**22}
 _COSTS = {BILLIONS: 12, MILLIONS: 3}  # in evaluations, for the budget of shrinking
 _LONG_CONTROL = 1100  # elements, past any vector width and any block of a kernel's inner loop
+_STRIDES = 12  # a multiple of any stride or block of the specs, by which a length has a remainder
 _MOST_MADE = 2**26  # elements of operands that are made only to write the binding
 _HARNESS = Path(__file__).parents[2]
 _OWN_CODE = (
@@ -116,9 +117,9 @@ class Scale(Derived):
         return twins.extrapolated or twins.computed
 
     def controls(self, case: Case, target: Target) -> list[Case]:
-        """The recipe as a call of its own, and the same with about a thousand elements."""
-        longer = self._first_with(case, _LONG_CONTROL)
-        return [in_full(case, extra) for extra in sorted({0, longer})]
+        """The recipe as it is, with the large call's remainders, and with a thousand elements."""
+        extras = {0, stretch_of(case).extra % _STRIDES, self._first_with(case, _LONG_CONTROL)}
+        return [in_full(case, extra) for extra in sorted(extras)]
 
     def refusal(self, case: Case, target: Target) -> str | None:
         return self.op.refusal(formless(case), target)
