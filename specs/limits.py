@@ -337,6 +337,7 @@ _TORCH_RULES = (
     r"(?:the )?derivative for (?:\S+|'[^']+') is not implemented",
     r"(?:The function '\w+'|The QR decomposition|\w+) is not differentiable",
     r"\w+ does not support automatic differentiation for outputs with complex dtype",
+    r"Trying to use forward AD with \S+ that does not support it",
     r"Batching rule not implemented for",
     r"vmap: (?:We do not support batching|Attempted to vmap over `mask`)",
     r"vmap: aten::embedding_renorm_\(",  # max_norm is documented to change the table in place

@@ -104,6 +104,14 @@ def test_pytest_has_a_test_for_each_ops_gradients(tmp_path):
 
 
 @pytest.mark.long
+@pytest.mark.long
+def test_a_rule_that_torch_lacks_is_unsupported_under_its_compiler_too(tmp_path):
+    options = {"ops": ["cdist"], "checks": ["gradients"], "dtypes": ["float32"], "out": tmp_path}
+    result = opconform.run(backends=["torch:compile"], **options)
+    assert result.total().passed
+    assert [each for each in result.findings if "forward AD" in each.detail] == []
+
+
 def test_a_mask_or_a_slice_that_a_binding_makes_of_a_mapped_operand_is_no_finding(tmp_path):
     options = {"ops": ["ctc_loss", "compress"], "backends": ["torch"], "checks": ["forms"]}
     result = opconform.run(out=tmp_path, **options)
