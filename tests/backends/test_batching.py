@@ -27,6 +27,16 @@ def test_a_crash_belongs_to_its_call_and_ends_the_list():
     assert kinds(run_halving(range(5), compiler(Died, 1))) == [0, Died]
 
 
+def test_a_hang_is_waited_for_only_in_the_whole_model_and_in_its_own_call():
+    hung, attempt = [], compiler(Hung, 5)
+
+    def counted(calls):
+        hung.append(5 in calls)
+        return attempt(calls)
+
+    assert (kinds(run_halving(range(32), counted)), sum(hung)) == ([0, 1, 2, 3, 4, Hung], 2)
+
+
 @pytest.mark.parametrize("failure", [Raised, Died, Hung])
 def test_a_failure_of_no_single_call_is_kept(failure):
     assert kinds(run_halving(range(5), compiler(failure, 2, 4))) == [0, 1, failure, 3, 4]

@@ -81,17 +81,20 @@ def run_halving(
 ) -> list[Observation]:
     """Observe the calls. The list ends early after a crash or a hang of one of them.
 
-    A failure of ``valid`` calls that neither half has is put on the first of them. That call then
+    A failure of ``valid`` calls that no part has is put on the first of them. That call then
     passes alone, and confirmation looks for the company that it needs.
     """
     observed, whole = attempt(calls)
     spoiled = [position for position, each in enumerate(observed) if each is None]
-    for half in filter(None, (spoiled[: len(spoiled) // 2], spoiled[len(spoiled) // 2 :])):
-        again = run_halving([calls[i] for i in half], attempt, valid=valid)
-        for position, each in zip(half, again, strict=False):
+    halves = [spoiled[: len(spoiled) // 2], spoiled[len(spoiled) // 2 :]]
+    # Each half that hangs takes the whole time limit, which is dearer than all calls alone.
+    singles = [[each] for each in spoiled] if isinstance(whole, Hung) and spoiled[2:] else []
+    for part in filter(None, singles + halves):
+        again = run_halving([calls[i] for i in part], attempt, valid=valid)
+        for position, each in zip(part, again, strict=False):
             observed[position] = each
-        if len(again) < len(half) or isinstance(again[-1], Died | Hung):
-            return list(filter(None, observed[: half[len(again) - 1] + 1]))
+        if len(again) < len(part) or isinstance(again[-1], Died | Hung):
+            return list(filter(None, observed[: part[len(again) - 1] + 1]))
     returned = all(isinstance(observed[i], Returned) for i in spoiled)
     if valid and returned and isinstance(whole, Raised | Died | Hung):
         observed[spoiled[0]] = whole

@@ -34,13 +34,14 @@ class Quarantine:
 
     def __init__(self) -> None:
         self._classes: dict[str, dict[tuple[Kind, frozenset[str]], _Class]] = {}
+        self._unrolled: list[_Class] = []
 
     def watches(self, dtype: str) -> bool:
-        return dtype in self._classes
+        return dtype in self._classes or bool(self._unrolled)
 
-    def bars(self, dtype: str, tags: Collection[str], *, owed: bool) -> bool:
+    def bars(self, dtype: str, tags: Collection[str], *, owed: bool, long: bool) -> bool:
         """Whether to skip a case. One ``owed`` to a baseline is skipped only after a regression."""
-        classes = self._holding(dtype, tags)
+        classes = self._holding(dtype, tags) + self._unrolled * long
         return any(each.closed and (each.regressions or not owed) for each in classes)
 
     def survived(self, dtype: str, tags: Collection[str]) -> None:
@@ -53,5 +54,13 @@ class Quarantine:
         struck.deaths += 1
         struck.regressions += regressed
 
+    def unrolled(self, *, regressed: bool) -> None:
+        """Close the long cases of all dtypes, since a compiler has run out of time on one.
+
+        It may be unrolling a loop over the length, and each wait for it takes minutes.
+        """
+        self._unrolled.append(_Class(Kind.TIMEOUT, frozenset(), _TIMEOUTS, regressions=regressed))
+
     def _holding(self, dtype: str, tags: Collection[str]) -> list[_Class]:
-        return [each for each in self._classes[dtype].values() if each.trigger.issubset(tags)]
+        own = self._classes.get(dtype, {}).values()
+        return [each for each in own if each.trigger.issubset(tags)]

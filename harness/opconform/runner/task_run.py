@@ -142,9 +142,15 @@ class TaskRun:
             return False
         if not self._quarantine.watches(case.dtype):
             return True
-        if barred := self._quarantine.bars(case.dtype, self._tags(case), owed=owed):
+        long = self._is_compiled_long(key)
+        if barred := self._quarantine.bars(case.dtype, self._tags(case), owed=owed, long=long):
             self.count(key, case.dtype, Verdict(Outcome.SKIPPED))
         return not barred
+
+    def _is_compiled_long(self, key: CaseKey) -> bool:
+        """Whether it is a long case of a task that compiles its cases together."""
+        compiles = self.check.task.batching == "compiled"
+        return compiles and self._subject.reach(*key) is Reach.LONG
 
     def _presume_unsupported(self, key: CaseKey, case: Case) -> None:
         """Count a case that is spared. The record does not claim an outcome that nobody saw."""
@@ -212,6 +218,8 @@ class TaskRun:
             by_luck = recorded.unstable or (kind is Kind.CRASH and coarse(failure.trigger))
             regressed = not by_luck and is_worse(recorded, outcome_of(alone))
             self._quarantine.died(case.dtype, kind, failure.trigger, regressed=regressed)
+            if kind is Kind.TIMEOUT and self._is_compiled_long(key):
+                self._quarantine.unrolled(regressed=regressed)
         self.groups.add(failure or Failure(shown, verdict, (BATCHED,)), tags, key)
         measured = failure if failure and not spared else Failure(shown, verdict, ())
         self.log.measures[key] = measure(self._subject, measured.case, measured.verdict)
