@@ -21,7 +21,10 @@ def normal(dtype, *shapes):
     return [random.normal(size=shape).astype(dtype) for shape in shapes]
 
 
-@pytest.mark.parametrize(("dtype", "name"), [("float32", "float"), ("float16", "float16")])
+@pytest.mark.parametrize(
+    ("dtype", "name"),
+    [("float32", "float"), pytest.param("float16", "float16", marks=pytest.mark.long)],
+)
 @pytest.mark.parametrize(
     ("results", "node"),
     [

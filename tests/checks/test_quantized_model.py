@@ -67,9 +67,9 @@ def test_every_node_is_checked_and_a_documented_saturation_passes(tmp_path):
     ("operator", "node"),
     [
         ("QLinearConv", "conv"),
-        ("QLinearAdd", "add"),
-        ("QLinearMul", "gated"),
-        ("QLinearMatMul", "dense"),
+        pytest.param("QLinearAdd", "add", marks=pytest.mark.long),
+        pytest.param("QLinearMul", "gated", marks=pytest.mark.long),
+        pytest.param("QLinearMatMul", "dense", marks=pytest.mark.long),
         ("MatMulNBits", "head"),
     ],
 )

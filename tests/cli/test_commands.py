@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 from driving import NEGATIVE, NEGATIVE_REFERENCE, cli, rows
+from opconform.cli.commands import app
 
 QUICK = ("--backend", "onnxruntime", "--cases", "60")
 
@@ -75,8 +77,8 @@ def test_exit_zero_hides_findings_but_not_an_incomplete_run(tmp_path, op, code):
     ],
 )
 def test_bad_usage_exits_2_and_writes_nothing(tmp_path, options, cause):
-    done = cli("run", *options.split(), "--out", tmp_path / "run")
-    assert (done.returncode, (tmp_path / "run").exists()) == (2, False)
+    done = CliRunner().invoke(app, ["run", *options.split(), "--out", str(tmp_path / "run")])
+    assert (done.exit_code, (tmp_path / "run").exists()) == (2, False)
     assert cause in done.stderr
     assert "Traceback" not in done.stderr
 
@@ -92,7 +94,7 @@ def test_a_broken_spec_exits_2_in_one_line(write, command):
 def test_a_spec_that_cannot_be_drawn_exits_2_before_the_run(write, tmp_path):
     write("specs/negative.py", NEGATIVE_REFERENCE)
     spec = write("specs/negative.yaml", NEGATIVE + "require: x.ndim > 9\n")
-    done = cli("run", "--specs", spec.parent, "--out", tmp_path / "run")
+    done = cli("run", "--specs", spec.parent, "--op", "n*", "--out", tmp_path / "run")
     assert (done.returncode, (tmp_path / "run").exists()) == (2, False)
     assert f"{spec}:9: nothing satisfies" in done.stderr
 
@@ -113,7 +115,9 @@ def test_a_framework_that_is_not_installed_exits_3_and_names_the_extra(tmp_path)
     for part in Path(np.__file__).parents[1].glob("numpy*"):
         (site / part.name).symlink_to(part)
     python = f"torch={tmp_path / 'bare/bin/python'}"
-    done = cli("run", "--backend", "torch", "--python", python, "--out", tmp_path / "run")
+    done = cli(
+        "run", "--op=add", "--backend", "torch", "--python", python, "--out", tmp_path / "run"
+    )
     assert (done.returncode, (tmp_path / "run").exists()) == (3, False)
     assert "No module named 'torch'" in done.stderr
     assert "opconform[torch]" in done.stderr
@@ -153,8 +157,8 @@ def test_list_backends_gives_versions_and_says_why_one_cannot_start():
     "backend",
     [
         "torch@device=cuda:99",
-        "tensorflow@device=cuda:99",
-        "jax@device=cuda:99",
+        pytest.param("tensorflow@device=cuda:99", marks=pytest.mark.long),
+        pytest.param("jax@device=cuda:99", marks=pytest.mark.long),
         pytest.param("keras:torch@device=cuda:99", marks=pytest.mark.long),
         "onnxruntime@device=cuda:99",
         "onnxruntime@provider=AbsentExecutionProvider",

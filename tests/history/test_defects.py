@@ -148,15 +148,15 @@ def test_one_message_in_two_ops_is_one_defect(faulty_run):
         ("crashes_when_long", "float32", "critical"),
         pytest.param("crashes_when_long", "float64", "major", marks=pytest.mark.long),
         pytest.param("is_flattened", "float32", "critical", marks=pytest.mark.long),
-        ("is_a_hundredth_off", "float32", "critical"),
+        pytest.param("is_a_hundredth_off", "float32", "critical", marks=pytest.mark.long),
         pytest.param("is_off_past_twenty", "float32", "critical", marks=pytest.mark.long),
         ("grows_with_length", "float32", "critical"),  # its shrunk case is barely wrong
-        ("is_off_past_a_million", "float32", "major"),
+        pytest.param("is_off_past_a_million", "float32", "major", marks=pytest.mark.long),
         pytest.param("loses_nan", "float32", "major", marks=pytest.mark.long),
         ("raises", "float32", "major"),
         pytest.param("is_an_ulp_off", "float32", "minor", marks=pytest.mark.long),
         ("is_a_thousandth_off", "float32", "minor"),
-        ("loses_the_largest", "float32", "minor"),
+        pytest.param("loses_the_largest", "float32", "minor", marks=pytest.mark.long),
         ("raises_when_empty", "float32", "minor"),
     ],
 )

@@ -40,6 +40,9 @@ REGRESSIONS = {
     "an inexact kernel is gone": ("is_an_ulp_off", "is_gone"),
 }
 VARIATIONS = {
+    "a known wrong value gets the wrong shape",
+    "a known exception hits every case",
+    "a second defect joins a known one",
     "a wrong number becomes NaN",
     "a known exception becomes a wrong value",
     "a crash comes after 20 calls",
@@ -125,7 +128,11 @@ def test_a_known_defect_is_green_on_any_seed_and_in_a_new_build(night, monkeypat
 
 @pytest.mark.parametrize(
     ("before", "after"),
-    [("is_off", "is_off_when_long"), ("is_garbage", "is_a_thousandth_off"), ("raises", "")],
+    [
+        ("is_off", "is_off_when_long"),
+        pytest.param("is_garbage", "is_a_thousandth_off", marks=pytest.mark.long),
+        pytest.param("raises", "", marks=pytest.mark.long),
+    ],
 )
 def test_an_improvement_is_green(night, monkeypatch, before, after):
     night(before)

@@ -118,7 +118,7 @@ def test_a_reproducer_exits_1_with_the_fault_and_0_without(result, op):
     assert reproduce(script).returncode == 0
 
 
-@pytest.mark.parametrize("op", ["exp", "log"])
+@pytest.mark.parametrize("op", ["exp", *long("log")])
 def test_replay_exits_1_with_the_fault_and_0_without(result, op, monkeypatch):
     assert opconform.replay(file_of(result, op, ".json")).exit_code == 0
     monkeypatch.setenv("PYTHONPATH", FAULTY_TORCH)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import opconform
-from driving import rows
+from driving import long, rows
 from opconform.backends.table import BACKENDS
 from opconform.checks.inference import inferences_of
 from opconform.checks.values import ValueCheck
@@ -97,7 +97,7 @@ def test_a_share_has_each_constant_for_which_optimisers_have_a_rule(catalogue, w
     assert {1, 0, -1, 2, 0.5} <= {y.flat[0] for y in divisors if np.unique(y).size == 1}
 
 
-@pytest.mark.parametrize("check", ["scale", "gradients"])
+@pytest.mark.parametrize("check", ["scale", *long("gradients")])
 def test_a_dtype_with_no_binding_is_unsupported_in_a_share_too(tmp_path, check):
     result = opconform.run(out=tmp_path, ops=["cbrt"], backends=["torch:compile"], checks=[check])
     assert {support_of(each, []) for each in result.counts.values()} == {Support.UNSUPPORTED}

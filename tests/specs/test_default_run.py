@@ -23,10 +23,10 @@ KNOWN_DEFECTS = [
     ("onnxruntime", "einsum", "float32", "crash", "empty"),
     ("onnxruntime", "einsum", "float32", "error", "uppercase=true"),
     ("torch", "max_pool1d", "float64", "crash", "invalid=extreme-strides"),
-    ("tensorflow", "gammainc", "float32", "value", "magnitude"),
 ]
 # The same of further ops and of slower backends.
 MORE_DEFECTS = [
+    ("tensorflow", "gammainc", "float32", "value", "magnitude"),
     ("tensorflow", "erf", "float64", "value", "magnitude"),
     ("torch", "floor_divide", "float16", "value", "magnitude"),
     ("torch", "i0", "float32", "value", "magnitude"),
