@@ -377,7 +377,13 @@ NO_SUCH_FORM = _opening(
     {
         "AttributeError": (r"'Tensor' object has no attribute '\w+_'",),
         r"ConcretizationTypeError|Tracer\w+ConversionError|NonConcreteBooleanIndexError": ("",),
-        "InternalTorchDynamoError": (r"NotImplementedError: Cannot access storage of Batched",),
+        "InternalTorchDynamoError": (
+            r"NotImplementedError: Cannot access storage of Batched",
+            r"RuntimeError: Batching rule not implemented for",
+        ),
+        # An `out` has a fixed size, and the result's depends on the data. Dynamo then asks for a
+        # `torch._check`, as in torch/_export/db/examples/constrain_as_size_example.py.
+        "UserError": (r"Could not guard on data-dependent expression Eq\(\d+, u\d+\)",),
         "RuntimeError": (r"int_mm_out_cpu: Expected result to be contiguous",),
         "InvalidArgumentError": (
             # The rows of some step differ in shape, which tf.vectorized_map rules out.

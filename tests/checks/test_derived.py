@@ -104,7 +104,6 @@ def test_pytest_has_a_test_for_each_ops_gradients(tmp_path):
 
 
 @pytest.mark.long
-@pytest.mark.long
 def test_a_rule_that_torch_lacks_is_unsupported_under_its_compiler_too(tmp_path):
     options = {"ops": ["cdist"], "checks": ["gradients"], "dtypes": ["float32"], "out": tmp_path}
     result = opconform.run(backends=["torch:compile"], **options)
@@ -112,6 +111,15 @@ def test_a_rule_that_torch_lacks_is_unsupported_under_its_compiler_too(tmp_path)
     assert [each for each in result.findings if "forward AD" in each.detail] == []
 
 
+@pytest.mark.long
+def test_a_form_that_a_compiler_cannot_have_with_a_dynamic_shape_is_unsupported(tmp_path):
+    options = {"ops": ["compress", "nonzero"], "checks": ["forms"], "out": tmp_path}
+    result = opconform.run(backends=["torch:compile"], **options)
+    assert result.total().unsupported
+    assert (result.findings, result.harness_errors) == ((), ())
+
+
+@pytest.mark.long
 def test_a_mask_or_a_slice_that_a_binding_makes_of_a_mapped_operand_is_no_finding(tmp_path):
     options = {"ops": ["ctc_loss", "compress"], "backends": ["torch"], "checks": ["forms"]}
     result = opconform.run(out=tmp_path, **options)
