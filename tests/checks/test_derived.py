@@ -112,6 +112,15 @@ def test_a_rule_that_torch_lacks_is_unsupported_under_its_compiler_too(tmp_path)
 
 
 @pytest.mark.long
+def test_a_level_of_forward_mode_that_a_failed_trace_left_open_is_no_finding(tmp_path):
+    result = opconform.run(
+        ops=["take"], checks=["gradients"], backends=["torch:compile"], out=tmp_path
+    )
+    assert result.total().passed
+    assert [each for each in result.findings if "Nested forward mode" in each.detail] == []
+
+
+@pytest.mark.long
 def test_a_form_that_a_compiler_cannot_have_with_a_dynamic_shape_is_unsupported(tmp_path):
     options = {"ops": ["compress", "nonzero"], "checks": ["forms"], "out": tmp_path}
     result = opconform.run(backends=["torch:compile"], **options)

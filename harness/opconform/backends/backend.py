@@ -56,6 +56,8 @@ class Backend:
         exports_to: The backend that runs its models, if it is an exporter.
         optimiser: The name by which motifs know its optimiser.
         passes: Those of that optimiser that the driver can turn off, by its setting ``disabled``.
+        leftovers: The messages that may come of an earlier call's failure, and so count only for
+            a call alone in a fresh worker. A task that compiles calls together looks for them.
         patience: The seconds that compiling may add to the time limit of a case.
         corrupts_memory: Whether it is known to damage its heap, so that a later call would crash.
         most_embedded: The largest operand that it embeds as a constant.
@@ -77,6 +79,7 @@ class Backend:
     exports_to: str = ""
     optimiser: str = ""
     passes: tuple[str, ...] = ()
+    leftovers: tuple[str, ...] = ()
     patience: float = 0
     corrupts_memory: bool = False
     most_embedded: int = 2**22

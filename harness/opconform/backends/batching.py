@@ -68,7 +68,17 @@ class Batcher:
     def _compiled(
         self, calls: Sequence[Call]
     ) -> tuple[list[Observation | None], Observation | None]:
+        own, shared = self._worker.run_together(calls, self._task, self._settings)
+        if not any(map(self._may_be_left_over, (*own, shared))):
+            return own, shared
+        self._worker.restart()
+        if len(calls) > 1:  # of which one may spoil the others again
+            return [None] * len(calls), Refused("a failure has spoilt the worker")
         return self._worker.run_together(calls, self._task, self._settings)
+
+    def _may_be_left_over(self, observation: Observation | None) -> bool:
+        message = observation.message if isinstance(observation, Raised) else ""
+        return any(words in message for words in self._worker.backend.leftovers)
 
 
 def _dtypes_of(call: Call) -> frozenset[str]:

@@ -170,6 +170,8 @@ _TABLE = (
             Task("infer_fake", ("unknown-dim", "strided"), Budget(0.05, 12), "fake", guesses=True),
         ),
         unsupported=limits.TORCH_COMPILE,
+        # A trace that fails can leave a level open in C++, which Python's counter does not show.
+        leftovers=("Nested forward mode AD is not supported",),
         patience=290,
         most_embedded=64,
         environment={"TORCHINDUCTOR_COMPILE_THREADS": "1", "TORCHINDUCTOR_FX_GRAPH_CACHE": "0"},
