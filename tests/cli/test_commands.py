@@ -6,10 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from typer.testing import CliRunner
 
 from driving import NEGATIVE, NEGATIVE_REFERENCE, cli, rows
-from opconform.cli.commands import app
 
 QUICK = ("--backend", "onnxruntime", "--cases", "60")
 
@@ -77,8 +75,8 @@ def test_exit_zero_hides_findings_but_not_an_incomplete_run(tmp_path, op, code):
     ],
 )
 def test_bad_usage_exits_2_and_writes_nothing(tmp_path, options, cause):
-    done = CliRunner().invoke(app, ["run", *options.split(), "--out", str(tmp_path / "run")])
-    assert (done.exit_code, (tmp_path / "run").exists()) == (2, False)
+    done = cli("run", *options.split(), "--out", tmp_path / "run")
+    assert (done.returncode, (tmp_path / "run").exists()) == (2, False)
     assert cause in done.stderr
     assert "Traceback" not in done.stderr
 
