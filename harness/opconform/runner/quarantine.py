@@ -34,14 +34,16 @@ class Quarantine:
 
     def __init__(self) -> None:
         self._classes: dict[str, dict[tuple[Kind, frozenset[str]], _Class]] = {}
-        self._unrolled: list[_Class] = []
+        self._long_closed = self._long_regressed = False
 
     def watches(self, dtype: str) -> bool:
-        return dtype in self._classes or bool(self._unrolled)
+        return dtype in self._classes or self._long_closed
 
     def bars(self, dtype: str, tags: Collection[str], *, owed: bool, long: bool) -> bool:
         """Whether to skip a case. One ``owed`` to a baseline is skipped only after a regression."""
-        classes = self._holding(dtype, tags) + self._unrolled * long
+        if long and self._long_closed and (self._long_regressed or not owed):
+            return True
+        classes = self._holding(dtype, tags)
         return any(each.closed and (each.regressions or not owed) for each in classes)
 
     def survived(self, dtype: str, tags: Collection[str]) -> None:
@@ -59,7 +61,8 @@ class Quarantine:
 
         It may be unrolling a loop over the length, and each wait for it takes minutes.
         """
-        self._unrolled.append(_Class(Kind.TIMEOUT, frozenset(), _TIMEOUTS, regressions=regressed))
+        self._long_closed = True
+        self._long_regressed |= regressed
 
     def _holding(self, dtype: str, tags: Collection[str]) -> list[_Class]:
         own = self._classes.get(dtype, {}).values()
