@@ -54,7 +54,7 @@ from opconform_reference.answer import Array
 _CLASSES = {BILLIONS: 2**29, MILLIONS: 2**22}
 _COSTS = {BILLIONS: 12, MILLIONS: 3}  # in evaluations, for the budget of shrinking
 _LONG_CONTROL = 1100  # elements, past any vector width and any block of a kernel's inner loop
-_STRIDES = 12  # a multiple of any stride or block of the specs, by which a length has a remainder
+_STRIDES = 12  # a length with the same remainder by this has the same by strides of 2, 3, 4 and 6
 _MOST_MADE = 2**26  # elements of operands that are made only to write the binding
 _HARNESS = Path(__file__).parents[2]
 _OWN_CODE = (
